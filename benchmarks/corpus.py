@@ -11,13 +11,15 @@ import polars as pl
 DAYS = 29
 LAST_DAY = datetime(2024, 1, 29)
 FIRST_DAY = LAST_DAY - timedelta(days=DAYS - 1)
+_CHINESE = "zh_finance_flash zh_toutiao_hot zh_weibo_hot zh_weibo_reposts_2012 zh_zhihu_questions"
+_ENGLISH = "en_bing_covid_queries en_hackernews en_health_tweets en_stock_tweets"
 
 
 def speed_corpus(corpora: Path | str | None) -> pl.DataFrame:
     """The five Chinese corpora folded onto 29 days: 2.3 million documents, 136 MB of text."""
     if corpora is None:
         return generated_text(2_300_000)
-    return onto_29_days(pl.concat(_read(corpora, "zh_*.parquet")))
+    return onto_29_days(pl.concat(_read(corpora, _CHINESE)))
 
 
 def onto_29_days(rows: pl.DataFrame) -> pl.DataFrame:
@@ -26,8 +28,8 @@ def onto_29_days(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(time=LAST_DAY - back + (time - time.dt.truncate("1d")))
 
 
-def _read(corpora: Path | str, pattern: str) -> list[pl.DataFrame]:
-    return [pl.read_parquet(path, columns=["time", "text"]) for path in sorted(Path(corpora).glob(pattern))]
+def _read(corpora: Path | str, names: str) -> list[pl.DataFrame]:
+    return [pl.read_parquet(Path(corpora, f"{name}.parquet"), columns=["time", "text"]) for name in names.split()]
 
 
 def random_times(rows: int, random: np.random.Generator) -> pl.Series:
@@ -74,7 +76,7 @@ def english_text(corpora: Path | str | None, megabytes: int = 100) -> pl.DataFra
     """The English corpora, dealt to random times until there is enough."""
     if corpora is None:
         return generated_text(megabytes * 15_000, english=True)
-    texts, random = pl.concat(_read(corpora, "en_*.parquet"))["text"], np.random.default_rng(0)
+    texts, random = pl.concat(_read(corpora, _ENGLISH))["text"], np.random.default_rng(0)
     rows = int(megabytes * 1e6 / texts.str.len_bytes().mean())
     return pl.DataFrame([random_times(rows, random), texts[np.arange(rows) % len(texts)]])
 

@@ -18,7 +18,7 @@ import polars as pl
 from corpus import DAYS, LAST_DAY, random_times, speed_corpus
 from rankers import OURS, PEERS, Found, Ranker
 
-from hotterms.windows import parse_length
+from hotterms.tables.windows import parse_length
 
 DAY, HISTORY = timedelta(days=1), timedelta(days=28)
 SAMPLE_DAYS = 60

@@ -3,17 +3,8 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from hotterms.findings import (
-    Copies,
-    ExplanationData,
-    Note,
-    RankingData,
-    Reading,
-    Row,
-    Settings,
-    Span,
-    TimelineData,
-)
+from hotterms.model.findings import Copies, ExplanationData, RankingData, Reading, Row, Settings, Span, TimelineData
+from hotterms.model.messages import Note
 
 DAY = timedelta(days=1)
 START = datetime(2024, 3, 29)

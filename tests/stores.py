@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from hotterms.findings import Span
+from hotterms.model.findings import Span
 from hotterms.options import Options
 from hotterms.store import Store
 

@@ -2,22 +2,22 @@ import ast
 import graphlib
 from pathlib import Path
 
+import pytest
+
 import hotterms
 
 PACKAGE = Path(hotterms.__file__).parent
 
 # A part may import from its own line and from those above it.
 LAYERS = [
-    "arrays cache errors findings progress threads",
-    "notes options zones",
-    "reading scoring table",
-    "shelf store windows words",
-    "figures sources stories",
-    "listing",
-    "logs text",
-    "discovery",
-    "ranking",
-    "explaining timelines",
+    "model",
+    "errors support",
+    "options",
+    "reading",
+    "tables",
+    "scoring store",
+    "stories text",
+    "pipeline",
     "output",
     "results",
     "api classic",
@@ -32,18 +32,31 @@ MODULES = {
 }
 
 
-def imports_of(path):
-    """Those inside functions too."""
-    found = set()
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("hotterms"):
-            for alias in node.names:
-                name = f"{node.module}.{alias.name}".removeprefix("hotterms.")
-                found.add(name if name in MODULES else name.rpartition(".")[0])
-    return found & MODULES.keys()
+def imports_of(source):
+    """In either form, and inside functions too. A public name stands for the module that defines it."""
+    names = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "Imports are absolute."
+            names |= {f"{node.module}.{alias.name}" for alias in node.names}
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "hotterms":
+            names.add(f"hotterms.{node.attr}")
+    ours = {name.removeprefix("hotterms.") for name in names if name.startswith("hotterms.")}
+    homes = {getattr(hotterms, name).__module__.removeprefix("hotterms.") for name in ours & {*hotterms.__all__}}
+    return {name if name in MODULES else name.rpartition(".")[0] for name in ours | homes} & MODULES.keys()
 
 
-IMPORTS = {module: imports_of(path) for module, path in MODULES.items()}
+IMPORTS = {module: imports_of(path.read_text("utf-8")) for module, path in MODULES.items()}
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["import hotterms.api", "import hotterms.api as a", "from hotterms import api", "def f(): hotterms.rank()"],
+)
+def test_every_form_of_import_is_seen(source):
+    assert imports_of(source) == {"api"}
 
 
 def test_no_module_imports_from_a_later_layer():
@@ -57,5 +70,6 @@ def test_imports_have_no_cycle():
     assert len(list(graphlib.TopologicalSorter(IMPORTS).static_order())) == len(MODULES)
 
 
-def test_all_compiled_code_is_in_the_text_package():
-    assert {module.partition(".")[0] for module in IMPORTS if "text.jit" in IMPORTS[module]} == {"text"}
+def test_all_compiled_code_is_among_the_kernels():
+    compiled = {module.rpartition(".")[0] for module in IMPORTS if "text.kernels.jit" in IMPORTS[module]}
+    assert compiled == {"text.kernels"}

@@ -4,14 +4,13 @@ import inspect
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from hotterms.explaining import explain_table
 from hotterms.options import EXPLAIN, RANK, TIMELINE, Options, Section, specs
-from hotterms.ranking import rank_table
+from hotterms.pipeline import explaining, ranking, timelines
+from hotterms.pipeline.engines import Engine, LocalEngine
+from hotterms.pipeline.sources import open_table
 from hotterms.results import Explanation, Ranking, Timeline
-from hotterms.sources import open_table
-from hotterms.table import Table
-from hotterms.timelines import timeline_table
-from hotterms.windows import needed_span
+from hotterms.support.cache import Cache
+from hotterms.tables.windows import needed_span
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,22 +39,22 @@ def rank(source: Any, **options: Any) -> Ranking:
     `source` is a path, a glob, a list of these, a store's folder, or a Polars, pandas or Arrow table.
     """
     given = Options.of(options, RANK)
-    return Ranking(**vars(rank_table(_open(source, given), given)))
+    return Ranking(**vars(ranking.rank(_open(source, given), given)))
 
 
 @documented(TIMELINE)
 def timeline(source: Any, **options: Any) -> Timeline:
     """The ranking of every window from the day `start` to the day `end`."""
     given = Options.of(options, TIMELINE)
-    return Timeline(**vars(timeline_table(_open(source, given), given)))
+    return Timeline(**vars(timelines.timeline(_open(source, given), given)))
 
 
 @documented(EXPLAIN)
 def explain(source: Any, subject: str, /, **options: Any) -> Explanation:
     """One term's counts and score, and why it is or is not listed."""
     given = Options.of(options, EXPLAIN)
-    return Explanation(**vars(explain_table(_open(source, given), subject, given)))
+    return Explanation(**vars(explaining.explain(_open(source, given, Cache()), subject, given)))
 
 
-def _open(source: Any, options: Options) -> Table:
-    return open_table(source, options, needed_span(options))
+def _open(source: Any, options: Options, cache: Cache | None = None) -> Engine:
+    return LocalEngine(open_table(source, options, needed_span(options)), cache)

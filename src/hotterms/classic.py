@@ -7,11 +7,11 @@ import polars as pl
 from hotterms.errors import Error, NoData
 from hotterms.options import Moment, Options
 from hotterms.scoring.methods import novelty, toward_mean
-from hotterms.sources import Census, read
-from hotterms.windows import instant, is_bare_date
+from hotterms.tables.loading import Profile, read
+from hotterms.tables.windows import instant, is_bare_date
 
 
-class _Rows(Census):
+class _Rows(Profile):
     """The frame is in memory and has two sides only, so its rows need no sorting into days."""
 
     def __init__(self, options: Options) -> None:
@@ -31,7 +31,7 @@ def bayes_average_rank(frame: Any, base_time: Moment, *, prior_weight: float | N
     """
     is_pandas = hasattr(frame, "iloc")
     if not (is_pandas or isinstance(frame, pl.DataFrame | pl.LazyFrame)) or _width(frame) < 2:
-        raise Error("bayes_average_rank takes a pandas or Polars frame whose first two columns are term and time.")
+        raise Error("ranking.classic_frame")
     if is_pandas:
         pairs = frame.iloc[:, :2].set_axis(["term", "time"], axis="columns")
     else:
@@ -45,10 +45,8 @@ def bayes_average_rank(frame: Any, base_time: Moment, *, prior_weight: float | N
     counts = sides.collect(engine="streaming").cast({"a": pl.Int64, "total": pl.Int64})
     a, b = counts["a"].to_numpy(), (counts["total"] - counts["a"]).to_numpy()
     if not (a.any() and b.any()):
-        raise NoData(
-            f"There are no rows {'after' if b.any() else 'up to'} {base_time}. The data runs from "
-            f"{calendar.first:%Y-%m-%d %H:%M} to {calendar.last:%Y-%m-%d %H:%M}; give a base_time within that."
-        )
+        key = "ranking.classic_no_window" if b.any() else "ranking.classic_no_history"
+        raise NoData(key, base=base_time, first=calendar.first, last=calendar.last)
     scores = toward_mean(novelty, a, b, prior_weight).values
     columns = {"Btp": b, "Atp": a, "TpSum": counts["total"], "R": novelty(a, b), "wr": scores}
     ranked = pl.DataFrame({"word": counts["term"], **columns})

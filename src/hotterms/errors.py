@@ -1,8 +1,27 @@
 """The errors that a user can cause."""
 
+from typing import Any
+
+from hotterms.model.messages import Message, flag
+
 
 class Error(Exception):
     """A mistake in the call or the input. The message names the cause and the remedy."""
+
+    def __init__(self, key: str, /, **values: Any) -> None:
+        super().__init__(key)
+        self.message = Message(key, **values)
+
+    def __str__(self) -> str:
+        """For Python, where options go by other names than on the command line."""
+        named: dict[str, None] = {}
+
+        def name_option(option: str) -> str:
+            named[f"{option}="] = None
+            return flag(option)
+
+        text = self.message.render("en", name_option)
+        return Message("options.in_python", text=text, keywords=", ".join(named)).text if named else text
 
 
 class NoData(Error):
@@ -11,9 +30,3 @@ class NoData(Error):
 
 class MissingExtra(Error, ImportError):
     """An optional part is used without its packages."""
-
-    def __init__(self, extra: str, feature: str) -> None:
-        super().__init__(
-            f'{feature} needs the extra "{extra}". In a clone of hotterms, run: pip install ".[{extra}]" '
-            f'(from a wheel or a git URL: pip install "hotterms[{extra}] @ URL").'
-        )

@@ -97,13 +97,13 @@ class Options:
         for name, spec in SPECS.items():
             _check(name, spec, getattr(self, name))
         if self.top < 1:
-            raise Error(f"top is {self.top}; it must be 1 or more.")
+            raise Error("options.top", value=self.top)
         if self.prior_weight is not None and not 0 <= self.prior_weight < math.inf:
-            raise Error(f"prior_weight is {self.prior_weight}; it must be a finite number, 0 or more.")
+            raise Error("options.prior_weight", value=self.prior_weight)
         if self.text and self.term:
-            raise Error("Both text and term are given. Use text for documents, or term for a log of terms.")
+            raise Error("options.text_and_term")
         if self.split is not None and any(v is not None for v in (self.at, self.window, self.history)):
-            raise Error("split replaces at, window and history. Give either split or those.")
+            raise Error("options.split_and_window")
 
     @classmethod
     def of(cls, given: Mapping[str, Any], sections: Collection[Section]) -> "Options":
@@ -111,9 +111,9 @@ class Options:
         known = list(specs(sections))
         for name in given:
             if name not in known:
-                close = difflib.get_close_matches(name, known, n=1)
-                hint = f"Did you mean {close[0]}?" if close else f"The options are {', '.join(known)}."
-                raise Error(f"There is no option {name} here. {hint}")
+                if close := difflib.get_close_matches(name, known, n=1):
+                    raise Error("options.misspelt", name=name, close=close[0])
+                raise Error("options.unknown", name=name, known=", ".join(known))
         return cls(**{name: value for name, value in given.items() if value is not None})
 
 
@@ -133,11 +133,11 @@ def _check(name: str, spec: Spec, value: object) -> None:
     if value is None:
         return
     if spec.choices and value not in spec.choices:
-        raise Error(f"{name} is {value!r}; it must be one of {', '.join(spec.choices)}.")
-    kinds = {int: (numbers.Integral, "a whole number"), float: (numbers.Real, "a number")}
-    kind, wanted = kinds.get(spec.type, (bool, "True or False"))
+        raise Error("options.no_choice", name=name, value=value, choices=", ".join(spec.choices))
+    kinds = {int: (numbers.Integral, "options.no_integer"), float: (numbers.Real, "options.no_number")}
+    kind, mistake = kinds.get(spec.type, (bool, "options.no_boolean"))
     if spec.type is not str and not isinstance(value, kind):
-        raise Error(f"{name} is {value!r}; it must be {wanted}.")
+        raise Error(mistake, name=name, value=value)
 
 
 def path_or_entry(value: str) -> str | Path:

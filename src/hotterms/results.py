@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from hotterms.findings import ExplanationData, RankingData, TimelineData
+from hotterms.model.findings import ExplanationData, RankingData, TimelineData
 from hotterms.output import data
 
 if TYPE_CHECKING:

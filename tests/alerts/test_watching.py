@@ -13,7 +13,7 @@ import hotterms
 from hotterms import demo
 from hotterms.alerts.memory import Memory
 from hotterms.cli import main
-from hotterms.findings import Row, Span
+from hotterms.model.findings import Row, Span
 from hotterms.store import Store
 
 DAY = timedelta(days=1)

@@ -8,7 +8,8 @@ from browsers import chromium, visit
 from made_findings import START, explanation, noted, ranking, row, timeline
 
 from hotterms import Error
-from hotterms.findings import Note, Span
+from hotterms.model.findings import Span
+from hotterms.model.messages import Note
 from hotterms.output import labels
 from hotterms.output.report import to_html, to_notebook
 from hotterms.output.report.quotes import anonymous, quote

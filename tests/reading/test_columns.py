@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from tables import ROWS, as_csv, read, saved
+from saved_tables import ROWS, as_csv, read, saved
 
 from hotterms import Error
 

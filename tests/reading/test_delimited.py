@@ -6,7 +6,7 @@ import re
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from tables import TIMES, as_csv, read, saved
+from saved_tables import TIMES, as_csv, read, saved
 
 from hotterms.reading import decoding
 

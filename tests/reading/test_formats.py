@@ -12,7 +12,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import xlwt
-from tables import ENGLISH, ROWS, TIMES, as_csv, as_xlsx, read, rows_of, saved
+from saved_tables import ENGLISH, ROWS, TIMES, as_csv, as_xlsx, read, rows_of, saved
 
 from hotterms import Error
 from hotterms.options import Options

@@ -5,17 +5,14 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import polars as pl
 import pytest
-from tables import ROWS, as_csv, as_xlsx, read, saved
+from saved_tables import ROWS, as_csv, as_xlsx, read, saved
 
 import hotterms
 from hotterms import Error
 from hotterms.reading import parts, read_lines
-
-INPUTS = Path(__file__).parents[3] / "shared" / "inputs"
 
 
 def test_files_may_differ_in_format_encoding_and_columns(tmp_path):
@@ -107,7 +104,7 @@ def test_unusable_rows_are_counted_and_the_first_is_shown(content, first, tmp_pa
     assert (reading.rows, reading.skipped) == (63, 3)
     assert [note.kind for note in reading.notes] == ["skipped"]
     assert re.search(first, reading.notes[0].text)
-    assert tmp_path.name not in reading.notes[0].text + reading.notes[0].chinese
+    assert tmp_path.name not in reading.notes[0].text + reading.notes[0].render("zh")
 
 
 def test_over_five_percent_must_be_allowed(tmp_path):
@@ -145,16 +142,17 @@ def test_a_plain_file_loads_no_heavy_module(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", program, path], text=True).strip() == "set()"
 
 
-@pytest.mark.skipif(not INPUTS.is_dir(), reason="needs the folder ../shared/inputs")
-def test_the_shared_inputs():
+def test_the_shared_inputs(data):
+    inputs = data / "inputs"
+
     def ranked(path, **options):
         return hotterms.rank(path, **options).to_polars().select("term", "count", "history", "score").rows()
 
-    clean = ranked(INPUTS / "clean.csv")
+    clean = ranked(inputs / "clean.csv")
     assert clean[0][1:3] == (24, 0)
-    assert ranked(INPUTS / "unix-milliseconds.jsonl.gz", tz="Asia/Shanghai") == clean
-    assert ranked(INPUTS / "refuse-no-year.csv", year=2024) == clean
-    for path in INPUTS.iterdir():
+    assert ranked(inputs / "unix-milliseconds.jsonl.gz", tz="Asia/Shanghai") == clean
+    assert ranked(inputs / "refuse-no-year.csv", year=2024) == clean
+    for path in inputs.iterdir():
         if path.name.startswith("refuse"):
             with pytest.raises(Error, match=r"--year|--date-order|no date"):
                 ranked(path)

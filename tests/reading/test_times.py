@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime
 
 import polars as pl
 import pytest
-from tables import TIMES, read, saved
+from saved_tables import TIMES, read, saved
 
 from hotterms import Error
 from hotterms.options import Options

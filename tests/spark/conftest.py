@@ -12,7 +12,7 @@ import pytest
 def spark(tmp_path_factory):
     java = shutil.which("java") or os.environ.get("JAVA_HOME")
     if not (java and importlib.util.find_spec("pyspark")):
-        (pytest.fail if os.environ.get("HOTTERMS_TEST_ALL") else pytest.skip)("Spark needs PySpark and Java.")
+        pytest.skip("Spark needs PySpark and Java.")
     from pyspark.find_spark_home import _find_spark_home
     from pyspark.sql import SparkSession
 

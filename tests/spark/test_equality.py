@@ -9,12 +9,14 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import counting
 import polars as pl
 import pytest
 
 import hotterms
 from hotterms import demo
-from hotterms.options import METHODS
+from hotterms.options import METHODS, Options
+from hotterms.pipeline.explaining import explain
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "rank_on_spark.py"
 WEEK = pl.col("time") >= datetime(2024, 3, 22)
@@ -214,3 +216,20 @@ def test_the_example(spark, tmp_path):
     settings = ["--master", "local[1]", "--conf", "spark.ui.enabled=false"]
     subprocess.run([submit, *settings, EXAMPLE, store.folder, output], check=True, cwd=tmp_path)
     assert json.loads(output.read_bytes()) == hotterms.rank(store).to_dict()
+
+
+@pytest.mark.parametrize("kind", counting.CASES)
+def test_given_terms_in_given_spans_and_groups(rank, distribute, kind):
+    from hotterms.spark.engine import SparkEngine
+
+    counting.check(kind, lambda rows, options: SparkEngine(distribute(rows, 2), options))
+
+
+def test_the_steps_of_an_explanation_run_on_either_engine(rank, distribute):
+    from hotterms.spark.engine import SparkEngine
+
+    rows = comments()
+    with SparkEngine(distribute(rows, 2), Options()) as engine:
+        found = hotterms.Explanation(**vars(explain(engine, "抽奖", Options())))
+    assert found.merged
+    assert found.to_dict() == hotterms.explain(rows, "抽奖").to_dict()

@@ -13,11 +13,12 @@ from polars.testing import assert_frame_equal
 from stores import ALWAYS, START, rows_of, searches, surge, terms_of
 
 import hotterms
-from hotterms import Error, demo, zones
-from hotterms.findings import Span
+from hotterms import Error, demo
+from hotterms.model.findings import Span
 from hotterms.options import Options
-from hotterms.sources import open_table
+from hotterms.pipeline.sources import open_table
 from hotterms.store import Store, StoreError, transaction
+from hotterms.tables import zones
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 
@@ -84,7 +85,7 @@ def test_future_rows_count_once_their_time_has_come(tmp_path, monkeypatch):
     store = Store(tmp_path)
     store.add(surge("x", START, rows=10))
     for seconds, future in ((-1, 10), (35, 6), (90, 0)):
-        for module in (zones, hotterms.table):
+        for module in (zones, hotterms.tables.table):
             monkeypatch.setattr(module, "horizon", lambda zone, now=START + timedelta(seconds=seconds): now)
         calendar = store.table(Options()).calendar
         assert (calendar.future, calendar.last) == (

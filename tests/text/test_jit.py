@@ -1,8 +1,10 @@
 """A first run, which compiles, here with every index checked."""
 
+import importlib.util
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -34,20 +36,34 @@ def varied_use():
     for term in ("罕见", "消防", "抽奖", "停水"):
         hotterms.explain(rows, term)
     for text in noise[:1500]:  # Alone, so that the arrays have no room to spare.
-        hotterms.text.symbols.fold_terms([text])
+        hotterms.text.kernels.symbols.fold_terms([text])
     assert hotterms.rank(small).to_dict() == first.to_dict()
     modules = [module for name, module in sys.modules.items() if name.startswith("hotterms.")]
     found = [(name, each) for module in modules for name, each in vars(module).items()]
-    kernels = {
-        name: len(each.signatures) for name, each in found if isinstance(each, numba.core.registry.CPUDispatcher)
-    }
-    print(json.dumps({"kernels": kernels, "rows": first.to_dict()["rows"]}))
+    compiled = {name: each for name, each in found if isinstance(each, numba.core.registry.CPUDispatcher)}
+    kernels = {name: len(each.signatures) for name, each in compiled.items()}
+    loaded = [name for name, each in compiled.items() if each.stats.cache_hits and not each.stats.cache_misses]
+    lean = "numba.np.arraymath" not in sys.modules
+    print(json.dumps({"kernels": kernels, "loaded": loaded, "lean": lean, "rows": first.to_dict()["rows"]}))
 
 
 @pytest.fixture(scope="module")
-def first_run(tmp_path_factory):
-    cache, tests = tmp_path_factory.mktemp("numba"), Path(__file__).parents[1]
-    settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(cache), "PYTHONPATH": str(tests)}
+def folder(tmp_path_factory):
+    """Holds a copy of the package, which a test may change."""
+    folder = tmp_path_factory.mktemp("kernels")
+    package = Path(importlib.util.find_spec("hotterms").origin).parent
+    shutil.copytree(package, folder / "hotterms", ignore=shutil.ignore_patterns("__pycache__"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def first_run(folder):
+    return run(folder)
+
+
+def run(folder):
+    paths = os.pathsep.join(map(str, (folder, Path(__file__).parents[1])))
+    settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(folder / "cache"), "PYTHONPATH": paths}
     done = subprocess.run([sys.executable, __file__], env=os.environ | settings, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
@@ -64,6 +80,19 @@ def test_a_first_run_equals_later_ones(first_run):
     import hotterms
 
     assert first_run["rows"] == hotterms.rank(streams.eventful().frame()).to_dict()["rows"]
+
+
+def test_a_second_run_loads_every_kernel_without_the_compiler(folder, first_run):
+    """This and the next test fail if Numba changes what `jit._Cache` overrides."""
+    second_run = run(folder)
+    assert (first_run["loaded"], second_run["loaded"]) == ([], list(first_run["kernels"]))
+    assert (first_run["lean"], second_run["lean"]) == (False, True)
+    assert second_run["rows"] == first_run["rows"]
+
+
+def test_a_change_to_a_helper_in_another_file_compiles_the_kernels_again(folder, first_run):
+    (folder / "hotterms" / "text" / "kernels" / "scanning.py").touch()
+    assert run(folder)["loaded"] == []
 
 
 if __name__ == "__main__":

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from reference import Post
 
 import hotterms
-from hotterms.text import hashing, matching, mining, survey
-from hotterms.text.candidates import Spellings
 from hotterms.text.documents import Folded, merge_copies, with_voices
-from hotterms.text.symbols import fold_terms
+from hotterms.text.kernels import hashing, matching, mining
+from hotterms.text.kernels.symbols import fold_terms
+from hotterms.text.terms import survey
+from hotterms.text.terms.candidates import Spellings
 
 floors, cuts = st.integers(1, 4), st.integers(1, 4)
 

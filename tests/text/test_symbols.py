@@ -7,8 +7,8 @@ import reference
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hotterms.text.hashing import Strings
-from hotterms.text.symbols import BREAK, fold
+from hotterms.text.kernels.hashing import Strings
+from hotterms.text.kernels.symbols import BREAK, fold
 
 
 def folded(*texts, **how):
@@ -18,7 +18,7 @@ def folded(*texts, **how):
 def shown(text):
     """The symbols as written, with | for breaks and for what is muted."""
     found = folded(text, locate=True)
-    places = zip(found.values, found.places, strict=False)
+    places = zip(found.values, found.byte_ranges, strict=False)
     parts = [text.encode()[start:end].decode() if value > 0 else "|" for value, (start, end) in places]
     return re.sub(r"\|( \|)+", "|", " ".join(parts)).strip("| ")
 
@@ -110,6 +110,6 @@ def test_any_document_folds_as_it_does_alone(texts):
         assert together.values[together.bounds[i] : together.bounds[i + 1]].tolist() == alone.values.tolist()
         assert alone.values[-1] == BREAK
         assert together.sizes[i] == np.count_nonzero(alone.values)
-        places = alone.places[np.flatnonzero(alone.values)].ravel().tolist()
+        places = alone.byte_ranges[np.flatnonzero(alone.values)].ravel().tolist()
         assert places == sorted(places)
         assert all(0 <= place <= len(text.encode()) for place in places)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from hotterms.alerts.message import Alert, to_alert
 from hotterms.errors import Error
-from hotterms.findings import RankingData, Row
+from hotterms.model.findings import RankingData, Row
 from hotterms.store.catalog import sync
-from hotterms.stories import same_story
+from hotterms.stories.names import same_story
 
 _FORMAT = 1
 _NAMES_KEPT = 20

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from hotterms.findings import RankingData, Row
+from hotterms.model.findings import RankingData, Row
 from hotterms.output.data import COLUMNS
 
 Alert = dict[str, Any]

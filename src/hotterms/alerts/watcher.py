@@ -8,17 +8,18 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from hotterms import progress
 from hotterms.alerts.destinations import Destination, Undelivered
 from hotterms.alerts.memory import Letter, Memory
-from hotterms.cache import Cache
 from hotterms.errors import Error
-from hotterms.findings import Span
+from hotterms.model.findings import Span
 from hotterms.options import Options
-from hotterms.ranking import rank_table
+from hotterms.pipeline.engines import LocalEngine
+from hotterms.pipeline.ranking import rank
 from hotterms.store import Store, catalog
-from hotterms.table import Table
-from hotterms.windows import DAY, SECOND, midnight, parse_length
+from hotterms.support import progress
+from hotterms.support.cache import Cache
+from hotterms.tables.table import Table
+from hotterms.tables.windows import DAY, SECOND, midnight, parse_length
 
 BACKOFF = (1.0, 2.0, 0.0)
 """Seconds to wait after each failed post of a round. When they run out, the rest waits for the next round."""
@@ -44,7 +45,7 @@ class Watcher:
         table = self._store.table(self._options)
         if self._ranked == (version, table.calendar.last):
             return
-        ranking = rank_table(table, replace(self._options, at=rolling_end(table, self._options)), self._cache)
+        ranking = rank(LocalEngine(table, self._cache), replace(self._options, at=rolling_end(table, self._options)))
         for note in ranking.notes:
             if note.kind not in self._told:
                 self._told.add(note.kind)

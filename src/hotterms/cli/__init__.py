@@ -1,7 +1,7 @@
 """The `hotterms` command. Commands import their work when they run, so that `--help` is instant."""
 
 from hotterms.cli import adding, ranking, serving, watching
-from hotterms.cli.frame import main
+from hotterms.cli.common import main
 
 for _command in (ranking.demo, ranking.rank, ranking.timeline, ranking.explain):
     main.add_command(_command)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import hotterms
-from hotterms.cli.frame import clear_progress, with_options
+from hotterms.cli.common import clear_progress, with_options
 from hotterms.options import READ
 
 

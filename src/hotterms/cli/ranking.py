@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import hotterms
-from hotterms.cli.frame import clear_progress, with_options
+from hotterms.cli.common import clear_progress, with_options
 from hotterms.options import EXPLAIN, RANK, TIMELINE
 
 if TYPE_CHECKING:

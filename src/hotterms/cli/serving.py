@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from hotterms.cli.frame import clear_progress, with_options
+from hotterms.cli.common import clear_progress, with_options
 from hotterms.options import RANK
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import hotterms
-from hotterms import progress
-from hotterms.cli.frame import clear_progress, with_options
+from hotterms.cli.common import clear_progress, with_options
 from hotterms.errors import Error, NoData
 from hotterms.options import Options, Section
+from hotterms.support import progress
 
 if TYPE_CHECKING:
     from hotterms.alerts.watcher import Watcher
@@ -60,12 +60,12 @@ def watch(
     """
     from hotterms.alerts.destinations import StandardOutput, Webhook
     from hotterms.alerts.watcher import Watcher
-    from hotterms.windows import parse_length
+    from hotterms.tables.windows import parse_length
 
     if service and not webhook:
         raise Error("--service is given without a webhook. Give --webhook URL, or set HOTTERMS_WEBHOOK.")
     destination = StandardOutput() if webhook is None else Webhook(webhook, service, secret)
-    pause, quiet = parse_length(every, "pause"), parse_length(quiet_for, "quiet time")
+    pause, quiet = parse_length(every, "every"), parse_length(quiet_for, "quiet_for")
     watcher = Watcher(hotterms.Store(store), Options.of(options, _SECTIONS), destination, quiet, state)
     if not once:
         _keep_watching(watcher, pause.total_seconds())

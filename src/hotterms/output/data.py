@@ -5,7 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from hotterms.findings import Copies, ExplanationData, Note, RankingData, Row, Span, TimelineData
+from hotterms.model.findings import Copies, ExplanationData, RankingData, Row, Span, TimelineData
+from hotterms.model.messages import Note
 
 Findings = RankingData | TimelineData | ExplanationData
 

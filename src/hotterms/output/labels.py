@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from operator import mul
 
-from hotterms.findings import Copies, ExplanationData, RankingData, Row, Span, TimelineData
+from hotterms.model.findings import Copies, ExplanationData, RankingData, Row, Span, TimelineData
 
 
 def moment(when: datetime) -> str:

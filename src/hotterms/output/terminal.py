@@ -11,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from hotterms.findings import Copies, ExplanationData, RankingData, Row, Span, TimelineData
+from hotterms.model.findings import Copies, ExplanationData, RankingData, Row, Span, TimelineData
 from hotterms.output import data, labels
 from hotterms.output.data import Findings
 

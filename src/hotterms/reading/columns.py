@@ -9,11 +9,11 @@ from datetime import timedelta
 import polars as pl
 
 from hotterms.errors import Error
-from hotterms.findings import Kind
+from hotterms.model.findings import Kind
 from hotterms.options import Options
 from hotterms.reading import headers
 from hotterms.reading.forms import sort_of
-from hotterms.reading.part import Part, Roles, as_text, flag, listed, shown
+from hotterms.reading.raw import Part, Roles, as_text, flag, listed, shown
 from hotterms.reading.times import Times
 
 _NO_WORDS = r"(?:https?:)?//\S+|www\.\S+|\S+@\S+\.\w+|\[?\{.*|(?i:true|false)|[-+\d.,:/%万 ]+"

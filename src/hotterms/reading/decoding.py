@@ -14,8 +14,8 @@ import polars as pl
 
 from hotterms.errors import Error
 from hotterms.reading import limits
-from hotterms.reading.part import flag, shown
 from hotterms.reading.paths import File
+from hotterms.reading.raw import flag, shown
 
 # GB18030 includes GBK, and cp950 is Big5 as Windows writes it.
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]

@@ -13,13 +13,13 @@ from itertools import islice
 import polars as pl
 
 from hotterms.errors import Error
-from hotterms.findings import Note
+from hotterms.model.messages import Note
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
 from hotterms.reading.forms import sort_of
 from hotterms.reading.layout import locate_table
-from hotterms.reading.part import Chunk, Part, Roles, flag, shown, unique_headers
+from hotterms.reading.raw import Chunk, Part, Roles, flag, shown, unique_headers
 
 _SEPARATORS = (b"\t", b"\x01", b";", b"|", b",")
 

@@ -8,14 +8,14 @@ import fastexcel
 import polars as pl
 
 from hotterms.errors import Error
-from hotterms.findings import Note
+from hotterms.model.messages import Note
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.columns import choose_roles
 from hotterms.reading.decoding import check_expansion
 from hotterms.reading.layout import locate_table
-from hotterms.reading.part import Part, flag, in_chunks, listed, shown, unique_headers
 from hotterms.reading.paths import File
+from hotterms.reading.raw import Part, flag, in_chunks, listed, shown, unique_headers
 
 _ROWS_OF_A_COVER = 10
 """A sheet with fewer rows, beside a longer one, only says who exported what and when."""

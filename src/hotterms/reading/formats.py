@@ -8,8 +8,8 @@ from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
 from hotterms.reading.delimited import open_delimited
 from hotterms.reading.frames import open_parquet
-from hotterms.reading.part import Part
 from hotterms.reading.paths import File
+from hotterms.reading.raw import Part
 from hotterms.reading.records import open_json
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

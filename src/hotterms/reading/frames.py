@@ -10,8 +10,8 @@ import polars as pl
 
 from hotterms.errors import Error
 from hotterms.reading import limits
-from hotterms.reading.part import Chunk, Part, Roles, in_chunks, plain, unique_headers
 from hotterms.reading.paths import File
+from hotterms.reading.raw import Chunk, Part, Roles, in_chunks, plain, unique_headers
 
 _NAME = "the frame"
 _SMALL_FILE, _SMALL_ROWS = 64 * limits.MB, 4_000_000

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from hotterms.errors import Error
-from hotterms.findings import Note
-from hotterms.reading.part import explained, listed
+from hotterms.model.messages import Note
+from hotterms.reading.raw import explained, listed
 
 _ENDINGS = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xlsm", ".xls", ".gz")
 

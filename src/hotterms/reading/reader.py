@@ -8,19 +8,20 @@ from typing import Any
 
 import polars as pl
 
-from hotterms import progress
 from hotterms.errors import Error, NoData
-from hotterms.findings import Kind, Note, Reading
+from hotterms.model.findings import Kind, Reading
+from hotterms.model.messages import Note
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.columns import choose_roles
 from hotterms.reading.formats import open_file
 from hotterms.reading.frames import open_frame
-from hotterms.reading.part import Chunk, Part, Roles, as_text, explained, flag, listed, shown
 from hotterms.reading.paths import as_paths, find_files
+from hotterms.reading.raw import Chunk, Part, Roles, as_text, explained, flag, listed, shown
 from hotterms.reading.records import open_records
 from hotterms.reading.times import Proof, Times, find_proof, why_unusable
-from hotterms.threads import ahead
+from hotterms.support import progress
+from hotterms.support.threads import ahead
 
 MOST_SKIPPED = 0.05
 

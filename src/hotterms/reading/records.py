@@ -12,7 +12,7 @@ import polars as pl
 from hotterms.errors import Error
 from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
-from hotterms.reading.part import Chunk, Part, Roles, in_chunks, plain, shown, unique_headers
+from hotterms.reading.raw import Chunk, Part, Roles, in_chunks, plain, shown, unique_headers
 
 Record = Mapping[Any, Any]
 Key = tuple[Any, ...]

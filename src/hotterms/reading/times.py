@@ -11,7 +11,7 @@ import polars as pl
 from hotterms.errors import Error
 from hotterms.options import Options
 from hotterms.reading.forms import EXCEL_DAYS, PADDING, NoYear, Number, Written, form_of, sort_of
-from hotterms.reading.part import as_text, flag, shown
+from hotterms.reading.raw import as_text, flag, shown
 
 _EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9000, 1, 1)
 _EXCEL_DAYS_TO_1970 = 25_569

@@ -14,28 +14,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hotterms.arrays import Floats, Ints
 from hotterms.errors import Error
+from hotterms.model.findings import Days
+from hotterms.support.arrays import Floats, Ints
 
 
 def bayes_average(evidence: Floats | Ints, v: Floats | Ints, m: float, prior: float) -> Floats:
     """WR = v/(v+m)·R + m/(v+m)·C. `evidence` is v·R, which is finite even where v is 0."""
     if m == 0 and not v.all():
-        raise Error("With prior_weight 0 a term with nothing to go on has no score. Give a weight above 0.")
+        raise Error("ranking.no_prior")
     return (evidence + m * prior) / (v + m)
 
 
 def novelty(a: Ints, b: Ints) -> Floats:
     """The classic R: the part of a term's occurrences that fall in the window."""
     return a / np.maximum(a + b, 1)
-
-
-class Days(NamedTuple):
-    """The lengths of the window and the history, and the time between their midpoints."""
-
-    window: float
-    history: float
-    apart: float
 
 
 def heating(a: Ints, b: Ints, days: Days) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hotterms.arrays import Flags, Floats, Ints
+from hotterms.support.arrays import Flags, Floats, Ints
 
 FALSE_ALARMS = 0.1
 """The chance that is shared out among all the places where a term could have started."""

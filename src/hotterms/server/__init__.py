@@ -6,8 +6,8 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
-from hotterms import progress
 from hotterms.errors import Error, MissingExtra
+from hotterms.support import progress
 
 try:
     import uvicorn
@@ -16,7 +16,7 @@ try:
 except ModuleNotFoundError as missing:
     if missing.name not in ("fastapi", "pydantic", "starlette", "uvicorn"):
         raise
-    raise MissingExtra("serve", "hotterms serve") from None
+    raise MissingExtra("options.missing_extra", extra="serve", feature="hotterms serve") from None
 
 from hotterms.server.guard import Guard, is_loopback
 from hotterms.server.service import Service

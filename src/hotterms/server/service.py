@@ -12,19 +12,18 @@ import polars as pl
 from pydantic import BaseModel
 
 from hotterms import reading
-from hotterms.cache import Cache
 from hotterms.errors import Error, NoData
-from hotterms.explaining import explain_table
 from hotterms.options import EXPLAIN, RANK, READ, TIMELINE, Options, Section, specs
 from hotterms.output import data, report
-from hotterms.ranking import rank_table
+from hotterms.pipeline import explaining, ranking, timelines
+from hotterms.pipeline.engines import LocalEngine
+from hotterms.pipeline.sources import open_table
 from hotterms.server.memo import Memo
 from hotterms.server.parameters import MOST_PERIODS, MOST_WINDOWS
-from hotterms.sources import open_table
 from hotterms.store import Added, Store, is_store
-from hotterms.table import Table
-from hotterms.timelines import timeline_table
-from hotterms.windows import plan_timeline
+from hotterms.support.cache import Cache
+from hotterms.tables.table import Table
+from hotterms.tables.windows import plan_timeline
 
 Kind = Literal["rank", "timeline", "explain"]
 
@@ -91,18 +90,19 @@ class Service:
         sections = [each for each in _SECTIONS[question.kind] if not (self.store and each in READ)]
         options = Options(**_overlay(self._defaults_for(sections, "author"), question.given))
         table = self._table(options)
+        engine = LocalEngine(table, self._cache)
         self._has_future_rows = table.calendar.future > 0
         if question.kind == "rank":
-            return rank_table(table, options, self._cache)
+            return ranking.rank(engine, options)
         if question.kind == "explain":
-            return explain_table(table, question.subject, options, self._cache)
+            return explaining.explain(engine, question.subject, options)
         plans = plan_timeline(table.calendar, options)
         if len(plans) > MOST_WINDOWS or len(plans) * len(plans[-1].periods) > MOST_PERIODS:
             raise Error(
                 f"A request may have {MOST_WINDOWS} windows and {MOST_PERIODS:,} periods of history in all; "
                 f"this has {len(plans):,} windows. Ask for a shorter range or a shorter history."
             )
-        return timeline_table(table, options, self._cache)
+        return timelines.timeline(engine, options)
 
     def _defaults_for(self, sections: Collection[Section], *also: str) -> dict[str, Any]:
         return {name: self.defaults[name] for name in (*specs(sections), *also) if name in self.defaults}

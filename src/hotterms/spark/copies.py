@@ -8,19 +8,22 @@ import polars as pl
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from hotterms.arrays import Ints
-from hotterms.findings import Copies, Span
+from hotterms.model.findings import Copies, Span
 from hotterms.spark.jobs import CELL, Frames, Run, by_voice, fetch, mapped
-from hotterms.text import copies
+from hotterms.support.arrays import Ints
 from hotterms.text.documents import Folded, largest_first, merged_counts, quote
-from hotterms.text.hashing import Strings
+from hotterms.text.kernels import copies
+from hotterms.text.kernels.hashing import Strings
+from hotterms.text.kernels.matching import Trie
+from hotterms.text.terms.mentions import holding
 
 
-def judge(run: Run, rows: DataFrame) -> DataFrame:
+def mark(run: Run, rows: DataFrame, tasks: int) -> DataFrame:
     """The rows by voice, each with its `id`, its `original`'s id, and how many rows it stands for are `merged`."""
-    tasks, order = run.tasks(run.plan.spans), ["span", "time", "hash", "count"]
+    order = ["span", "time", "hash", "count"]
     ordered = mapped(rows, [*rows.columns, "hash"], _with_precedence).repartitionByRange(tasks, *order)
-    # Ids rise with precedence, so that the first document is a minimum of plain numbers. They also part twins.
+    # Ids rise with precedence, so that the first document is a minimum of plain numbers.
+    # They also tell identical rows apart.
     numbered = ordered.sortWithinPartitions(*order).select(*rows.columns, F.monotonically_increasing_id().alias("id"))
     numbered = run.keep(numbered)
     cells = numbered.withColumn("cell", F.xxhash64(*CELL))
@@ -28,14 +31,14 @@ def judge(run: Run, rows: DataFrame) -> DataFrame:
     owned = runs.withColumn("owner", F.min("id").over(Window.partitionBy("run", "cell")))
     foreign = owned.filter("owner != id").groupBy("id").agg(F.collect_list("owner").alias("owners"))
     joined = by_voice(numbered.join(foreign, "id", "left"), tasks)
-    return run.keep(mapped(joined, [*numbered.columns, "original", "merged"], _judge))
+    return run.keep(mapped(joined, [*numbered.columns, "original", "merged"], _mark))
 
 
-def largest(judged: DataFrame, spans: Sequence[Span]) -> dict[str | None, list[Copies]]:
+def largest(marked: DataFrame, spans: Sequence[Span]) -> dict[str | None, list[Copies]]:
     """Each group's largest groups of copies in each span."""
-    copied = judged.filter("merged > 0").select(F.col("original").alias("id"), "author", "merged")
+    copied = marked.filter("merged > 0").select(F.col("original").alias("id"), "author", "merged")
     sizes = copied.groupBy("id").agg(F.sum("merged").alias("rows"))
-    originals = judged.select(*CELL, "id", "text", "author").join(sizes, "id")
+    originals = marked.select(*CELL, "id", "text", "author").join(sizes, "id")
     members = copied.select("id", "author").union(originals.select("id", "author"))
     authors = members.groupBy("id").agg(F.count_distinct("author").alias("authors"))
     groups, columns = originals.join(authors, "id"), [*CELL, "text", "rows", "authors"]
@@ -44,6 +47,16 @@ def largest(judged: DataFrame, spans: Sequence[Span]) -> dict[str | None, list[C
     for group, span, text, rows, count in fetch(mapped(groups, columns, _largest)).iter_rows():
         found[group].append(Copies(quote(text), rows, count, spans[span]))
     return found
+
+
+def only_holding(marked: DataFrame, trie: Trie) -> DataFrame:
+    """The same rows, as if none had been merged but those that hold a term."""
+
+    def work(pieces: Frames) -> Frames:
+        for piece in pieces:
+            yield piece.with_columns(pl.col("merged") * pl.Series(holding(Folded(piece), np.arange(len(piece)), trie)))
+
+    return mapped(marked, marked.columns, work)
 
 
 def _long(folded: Folded) -> Ints:
@@ -63,7 +76,7 @@ def _runs(pieces: Frames) -> Frames:
         yield piece.select("cell", "id")[np.repeat(long, np.diff(bounds))].with_columns(run=hashes)
 
 
-def _judge(pieces: Frames) -> Frames:
+def _mark(pieces: Frames) -> Frames:
     """`owners` lists those of a document's runs that are not its own."""
     for piece in pieces:
         folded, ids = Folded(piece), piece["id"].to_numpy()
@@ -73,8 +86,8 @@ def _judge(pieces: Frames) -> Frames:
         owners = np.repeat(ids[long], sizes)
         nth = np.arange(len(owners)) - np.repeat(bounds[:-1], sizes)
         owners[nth < np.repeat(foreign.list.len().fill_null(0).to_numpy(), sizes)] = foreign.explode().drop_nulls()
-        everyone, places = np.unique(np.append(ids[long], owners), return_inverse=True)
-        original[long] = everyone[copies.originals(places[len(long) :], bounds, places[: len(long)], len(everyone))]
+        everyone, numbers = np.unique(np.append(ids[long], owners), return_inverse=True)
+        original[long] = everyone[copies.originals(numbers[len(long) :], bounds, numbers[: len(long)], len(everyone))]
         merged[long] = merged_counts(folded, long, original[long] == ids[long])
         yield piece.with_columns(original=original, merged=merged).drop("owners")
 

@@ -1,34 +1,47 @@
 """Documents on the executors. No voice is in two pieces, so the counts of all pieces add up."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
 
 import numpy as np
 import polars as pl
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from hotterms.arrays import Ints
-from hotterms.findings import Span
+from hotterms.model.findings import Copies, Group, Span
 from hotterms.spark import copies as spark_copies
-from hotterms.spark.jobs import CELL, Frames, Run, by_voice, fetch, gather, mapped
-from hotterms.text import matching, mining
-from hotterms.text.corpus import Counted, Group, LocalWindow, P
+from hotterms.spark.jobs import CELL, Frames, Run, by_voice, fetch, first_times, gather, mapped
+from hotterms.spark.table import SparkTable
+from hotterms.support.arrays import Ints
+from hotterms.text.corpus import Counted, P, Tries, trie_for
 from hotterms.text.documents import Documents, Folded, with_voices
-from hotterms.text.matching import NO_TERM, Trie
+from hotterms.text.kernels import matching, mining
+from hotterms.text.kernels.matching import NO_TERM, Trie
+from hotterms.text.local import LocalWindow
+from hotterms.text.terms.mentions import first_mentions
 
 
 class SparkCorpus:
-    def __init__(self, run: Run, rows: DataFrame, *, copies: bool) -> None:
-        self._run, self._copies = run, copies
-        if copies:
-            self._judged = spark_copies.judge(run, rows)
-            self._kept = self._judged.filter("original = id").select(*rows.columns)
+    def __init__(self, run: Run, table: SparkTable, *, copies: bool) -> None:
+        self._run, self._table, self._copies = run, table, copies
+        self._index: dict[Span, int] = {}
+
+    def prepare(self, spans: Sequence[Span], *, often: bool = False) -> None:
+        if self._index.keys() >= set(spans):
+            return
+        self._index = {span: i for i, span in enumerate(spans)}
+        rows, tasks = self._table.in_spans(spans), self._run.tasks(spans)
+        if self._copies:
+            self._marked = spark_copies.mark(self._run, rows, tasks)
+            self._kept = self._marked.filter("original = id").select(*rows.columns)
         else:
-            self._kept = run.keep(by_voice(rows, run.tasks(run.plan.spans)))
+            self._kept = self._run.keep(by_voice(rows, tasks))
 
     def windows(self, window: Span) -> dict[Group, "SparkWindow"]:
-        tasks, place = self._run.tasks([window]), self._run.plan.spans.index(window)
-        rows = self._run.keep(by_voice(self._kept.filter(F.col("span") == place), tasks))
+        self.prepare([window])
+        tasks = self._run.tasks([window])
+        rows = self._run.keep(by_voice(self._within(self._kept, [window]), tasks))
         figures = ["voices", "documents", "symbols"]
 
         def measure(group: Group, documents: Documents) -> pl.DataFrame:
@@ -41,26 +54,46 @@ class SparkCorpus:
             for group, *size in sizes.iter_rows()
         }
 
-    def count(self, tries: Mapping[Group, Trie], spans: Sequence[Span]) -> dict[Group, Counted]:
+    def count(self, tries: Tries, spans: Sequence[Span]) -> dict[Group, Counted]:
         def count(group: Group, documents: Documents) -> pl.DataFrame:
             """The span's voices travel as the count of `NO_TERM`."""
-            counts = matching.count(documents, tries[group]) if group in tries else np.empty(0, np.int64)
+            trie = trie_for(tries, group)
+            counts = np.empty(0, np.int64) if trie is None else matching.count(documents, trie)
             terms = np.flatnonzero(counts)
             return pl.DataFrame({"key": np.append(terms, NO_TERM), "count": np.append(counts[terms], documents.voices)})
 
-        counted = {group: Counted.empty(len(spans), trie.terms) for group, trie in tries.items()}
-        sums = fetch(_summed(self._kept, self._copies, count, [*CELL, "key"], ["count"]))
+        self.prepare(spans)
+        counted: dict[Group, Counted] = {}
+        row = {self._index[span]: i for i, span in enumerate(spans)}
+        sums = fetch(_summed(self._within(self._kept, spans), self._copies, count, [*CELL, "key"], ["count"]))
         for (group, span), cell in sums.partition_by(CELL, as_dict=True).items():
-            if group in counted:
+            if (trie := trie_for(tries, group)) is not None:
+                totals = counted.get(group) or counted.setdefault(group, Counted.empty(len(spans), trie.terms))
                 terms = cell.filter(pl.col("key") != NO_TERM)
-                counted[group].counts[span, terms["key"].to_numpy()] = terms["count"].to_numpy()
-                counted[group].voices[span] = cell.filter(key=NO_TERM)["count"].item()
+                totals.counts[row[span], terms["key"].to_numpy()] = terms["count"].to_numpy()
+                totals.voices[row[span]] = cell.filter(key=NO_TERM)["count"].item()
         if self._copies:
-            largest = spark_copies.largest(self._judged, spans)
-            for group, span, merged in fetch(self._judged.groupBy(*CELL).sum("merged")).iter_rows():
+            marked = self._within(self._marked, spans)
+            largest = spark_copies.largest(marked, list(self._index))
+            for group, span, merged in fetch(marked.groupBy(*CELL).sum("merged")).iter_rows():
                 if group in counted:
-                    counted[group].merged[span], counted[group].copies = merged, largest.get(group, [])
+                    counted[group].merged[row[span]], counted[group].copies = merged, largest.get(group, [])
         return counted
+
+    def copies_with(self, trie: Trie, span: Span) -> dict[Group, tuple[int, list[Copies]]]:
+        if not self._copies:
+            return {}
+        self.prepare([span])
+        marked = self._run.keep(spark_copies.only_holding(self._within(self._marked, [span]), trie))
+        largest = spark_copies.largest(marked, list(self._index))
+        merged = fetch(marked.groupBy("group").sum("merged")).iter_rows()
+        return {group: (rows, largest.get(group, [])) for group, rows in merged}
+
+    def first_seen(self, trie: Trie, span: Span) -> dict[Group, dict[int, datetime]]:
+        return first_times(self._table.in_spans([span]), functools.partial(first_mentions, trie=trie))
+
+    def _within(self, rows: DataFrame, spans: Sequence[Span]) -> DataFrame:
+        return rows.filter(F.col("span").isin([self._index[span] for span in spans]))
 
 
 class SparkWindow:

@@ -5,7 +5,7 @@ import math
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 import polars as pl
@@ -13,10 +13,10 @@ import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import BinaryType, LongType, StringType, StructField, StructType
 
-from hotterms.findings import Span
-from hotterms.windows import Plan
+from hotterms.model.findings import Group, Span
+from hotterms.tables.table import Calendar, earliest
 
 T = TypeVar("T")
 Frames = Iterator[pl.DataFrame]
@@ -27,23 +27,24 @@ FAN_IN = 16
 """The most parts that one task, or the driver, merges."""
 
 CELL = ["group", "span"]
-"""Rows are counted within these. `group` is null without `by`, and `span` is a place in the plan's spans."""
+"""Rows are counted within these. `group` is null without `by`, and `span` indexes the spans asked for."""
 
 _TYPES = dict.fromkeys(("group", "text", "term", "author"), pa.string()) | {"part": pa.binary()}
 """Every other column holds 64-bit integers."""
+_SPARK_TYPES = {pa.string(): StringType(), pa.binary(): BinaryType(), pa.int64(): LongType()}
 
 
 class Run(ExitStack):
     """Sizes one ranking's stages, and frees what they persist when it ends."""
 
-    def __init__(self, frame: DataFrame, plan: Plan) -> None:
+    def __init__(self, frame: DataFrame, calendar: Calendar) -> None:
         super().__init__()
-        self.plan = plan
+        self._calendar = calendar
         self._most = int(str(frame.sparkSession.conf.get("spark.sql.shuffle.partitions")))
 
     def tasks(self, spans: Sequence[Span]) -> int:
         """How many partitions the rows of these spans are worth."""
-        between = self.plan.calendar.rows_between
+        between = self._calendar.rows_between
         rows = sum(between(start.date(), (end - timedelta.resolution).date()) for start, end in spans)
         return max(1, min(self._most, math.ceil(rows / TASK_ROWS)))
 
@@ -70,7 +71,7 @@ def mapped(
             for piece in made.select(schema.names).iter_slices(_rows_in(made, size)):
                 yield from piece.to_arrow().cast(schema).to_batches()
 
-    return frame.mapInArrow(run, from_arrow_schema(schema))
+    return frame.mapInArrow(run, StructType([StructField(each.name, _SPARK_TYPES[each.type]) for each in schema]))
 
 
 def each_partition(frame: DataFrame, work: Callable[[Frames], T]) -> list[T]:
@@ -95,6 +96,12 @@ def gather(frame: DataFrame, tasks: int, step: Callable[[Frames], Iterable[T]], 
         tasks = math.ceil(tasks / FAN_IN)
         parts = mapped(parts.repartition(tasks), ["part"], lambda pieces: merged(unpacked(pieces)))
     return functools.reduce(merge, unpacked([fetch(parts)]))
+
+
+def first_times(rows: DataFrame, step: Callable[[pl.DataFrame], pl.DataFrame]) -> dict[Group, dict[Any, datetime]]:
+    """The earliest `time` of each `group` and `key` that `step` finds in any piece."""
+    found = [frame for frames in each_partition(rows, lambda pieces: list(map(step, pieces))) for frame in frames]
+    return earliest([pl.concat(found).cast({"time": pl.Datetime("us")}).sort("time")] if found else [])
 
 
 def fetch(frame: DataFrame) -> pl.DataFrame:

@@ -13,11 +13,11 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import StructField, StructType
 
 from hotterms.errors import NoData
-from hotterms.findings import Kind, Reading
+from hotterms.model.findings import Kind, Reading
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.columns import choose_roles
-from hotterms.reading.part import Part, in_chunks, unique_headers
+from hotterms.reading.raw import Part, in_chunks, unique_headers
 from hotterms.reading.reader import Reader, Tally
 from hotterms.reading.times import Proof
 from hotterms.spark.jobs import Frames, each_partition, fetch, partition
@@ -127,7 +127,7 @@ class StoredRows:
 
     def reading(self, tally: Tally) -> Reading:
         if not tally.rows:
-            raise NoData(f"There are no rows in {_NAME}. Check its filters, or add rows to the store.")
+            raise NoData("ranking.no_stored_rows")
         return Reading(self._kind, self._headers, tally.rows)
 
 

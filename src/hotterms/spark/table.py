@@ -9,20 +9,20 @@ import numpy as np
 import polars as pl
 from pyspark.sql import DataFrame
 
-from hotterms import zones
 from hotterms.errors import Error
-from hotterms.findings import Span
+from hotterms.model.findings import Span
 from hotterms.options import Options
 from hotterms.reading.reader import Tally
-from hotterms.sources import Census
 from hotterms.spark.jobs import CELL, Frames, each_partition, mapped
 from hotterms.spark.sources import Source, open_frame
+from hotterms.tables import zones
+from hotterms.tables.loading import Profile
 
 
 class _Pass(NamedTuple):
     """What one partition holds."""
 
-    census: Census
+    profile: Profile
     complete: bool
     tally: Tally
 
@@ -31,21 +31,21 @@ class SparkTable:
     def __init__(self, frame: DataFrame, options: Options) -> None:
         self._frame, self._source = open_frame(frame, options)
         options = self._source.options
-        census, passes = self._survey(options)
-        if not all(each.complete and each.census.zone == census.zone for each in passes):
-            census, passes = self._survey(replace(options, tz=str(census.zone)))
-        census.finish(self._source.reading(functools.reduce(Tally.merge, (each.tally for each in passes), Tally())))
-        self.reading, self.calendar = census.reading, census.calendar
+        profile, passes = self._survey(options)
+        if not all(each.complete and each.profile.zone == profile.zone for each in passes):
+            profile, passes = self._survey(replace(options, tz=str(profile.zone)))
+        profile.finish(self._source.reading(functools.reduce(Tally.merge, (each.tally for each in passes), Tally())))
+        self.reading, self.calendar = profile.reading, profile.calendar
 
-    def _survey(self, options: Options) -> tuple[Census, list[_Pass]]:
-        census, passes = Census(options), []
+    def _survey(self, options: Options) -> tuple[Profile, list[_Pass]]:
+        profile, passes = Profile(options), []
         for each in each_partition(self._frame, functools.partial(_survey, self._source, options)):
             if isinstance(each, Error):
                 raise each
             if each.tally.rows:
-                census.absorb(each.census)
+                profile.absorb(each.profile)
                 passes.append(each)
-        return census, passes
+        return profile, passes
 
     def in_spans(self, spans: Sequence[Span]) -> DataFrame:
         """Each row once for every span that holds it. `time` is in microseconds, and `author` is always there."""
@@ -63,17 +63,17 @@ class SparkTable:
             for batch in source.batches(pieces, Tally()):
                 rows = zones.localize(batch, zone).with_columns(**columns).sort("time")
                 starts, ends = np.searchsorted(rows["time"].to_numpy(), limits).T
-                places = pl.DataFrame({"start": starts, "end": ends}).with_row_index("span").filter(starts < ends)
-                places = places.select("span", row=pl.int_ranges("start", "end")).explode("row")
-                yield rows[places["row"]].with_columns(places["span"])
+                ranges = pl.DataFrame({"start": starts, "end": ends}).with_row_index("span").filter(starts < ends)
+                ranges = ranges.select("span", row=pl.int_ranges("start", "end")).explode("row")
+                yield rows[ranges["row"]].with_columns(ranges["span"])
 
         return mapped(self._frame, [*CELL, "time", self.reading.kind, "author", "count"], spread)
 
 
 def _survey(source: Source, options: Options, pieces: Frames) -> _Pass | Error:
     """A user's mistake is returned, since Spark would retry it and then bury it in a stack trace."""
-    census, tally = Census(options), Tally()
+    profile, tally = Profile(options), Tally()
     try:
-        return _Pass(census, census.load(source.batches(pieces, tally)), tally)
+        return _Pass(profile, profile.load(source.batches(pieces, tally)), tally)
     except Error as error:
         return error

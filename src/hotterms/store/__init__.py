@@ -10,12 +10,12 @@ from typing import Any
 from hotterms.errors import Error
 from hotterms.options import READ, Options
 from hotterms.reading import parse_moment
-from hotterms.store import adding, catalog, parts
+from hotterms.store import adding, catalog, datafiles
 from hotterms.store.adding import Added, KeyReused
 from hotterms.store.catalog import StoreError, is_store
 from hotterms.store.snapshot import Snapshot, StoreTable
 from hotterms.store.transaction import begin
-from hotterms.table import Table
+from hotterms.tables.table import Table
 
 __all__ = ["Added", "KeyReused", "Store", "StoreError", "is_store"]
 
@@ -50,7 +50,7 @@ class Store:
         day = moment.date().isoformat()
         catalog.check(self.folder)  # Only an add may create a store.
         with begin(self.folder) as change:
-            old = parts.select(change.db, "day < ?", day)
+            old = datafiles.select(change.db, "day < ?", day)
             for part in old:
                 change.retire(part)
             if old:
@@ -69,7 +69,7 @@ class Store:
             return self._paths(change.db)
 
     def _paths(self, db: sqlite3.Connection) -> list[Path]:
-        return sorted(parts.places(self.folder, part.name, part.day).live for part in parts.select(db))
+        return sorted(datafiles.places(self.folder, part.name, part.day).live for part in datafiles.select(db))
 
     def version(self) -> Hashable:
         """A value that changes whenever the rows do."""

@@ -10,9 +10,8 @@ from typing import Any
 
 import polars as pl
 
-from hotterms import progress
 from hotterms.errors import Error, NoData
-from hotterms.findings import Note
+from hotterms.model.messages import Note
 from hotterms.options import Options
 from hotterms.reading import Reader, open_source, parts
 from hotterms.reading.paths import as_paths, find_files
@@ -21,6 +20,7 @@ from hotterms.store.catalog import Facts, is_store
 from hotterms.store.ids import Ids
 from hotterms.store.repeats import Digest, Source
 from hotterms.store.transaction import Transaction, begin
+from hotterms.support import progress
 
 _NOTES = {
     "empty": ("{} has no rows.", "{} 没有任何行。"),

@@ -12,9 +12,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from hotterms import progress
 from hotterms.errors import Error, NoData
-from hotterms.findings import Kind
+from hotterms.model.findings import Kind
+from hotterms.support import progress
 
 FORMAT = 1
 HOME = "_hotterms"

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import polars as pl
 
 from hotterms.errors import Error
-from hotterms.findings import Kind
+from hotterms.model.findings import Kind
 from hotterms.reading import Reader, find_header
-from hotterms.reading.part import listed
+from hotterms.reading.raw import listed
 from hotterms.store.catalog import Facts
 
 _OTHER = "other:"

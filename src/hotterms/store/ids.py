@@ -4,7 +4,7 @@ import sqlite3
 
 import polars as pl
 
-from hotterms.store import columns, parts
+from hotterms.store import columns, datafiles
 from hotterms.store.transaction import Transaction
 
 # Ids go to SQLite as sorted JSON objects of id and day, so that it does the looping, in its index's order.
@@ -55,8 +55,8 @@ class Ids:
         if header not in self._headers:
             self._headers.add(header)
             change = self._change
-            for part in parts.select(change.db, "revision > ?", change.facts.indexed.get(header, 0)):
-                self._run(_NOTE, self._pairs(parts.read(change.folder, [part]).collect(), header), header)
+            for part in datafiles.select(change.db, "revision > ?", change.facts.indexed.get(header, 0)):
+                self._run(_NOTE, self._pairs(datafiles.read(change.folder, [part]).collect(), header), header)
 
     def _pairs(self, rows: pl.DataFrame, header: str) -> pl.DataFrame:
         # SQLite's JSON functions end a string at a NUL.

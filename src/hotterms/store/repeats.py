@@ -19,7 +19,7 @@ import polars as pl
 
 from hotterms.options import READ, Options, specs
 from hotterms.reading.decoding import check_expansion
-from hotterms.reading.part import explained
+from hotterms.reading.raw import explained
 
 _CHUNK = 2**20
 

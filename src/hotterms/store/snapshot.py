@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from hotterms import zones
 from hotterms.errors import Error, NoData
-from hotterms.findings import Reading, Span
+from hotterms.model.findings import Reading, Span
 from hotterms.options import READ, Options, specs
 from hotterms.reading import find_header
-from hotterms.store import catalog, columns, parts
-from hotterms.table import FEWEST_AUTHORS, Calendar, calendar_of
+from hotterms.store import catalog, columns, datafiles
+from hotterms.tables import zones
+from hotterms.tables.table import FEWEST_AUTHORS, Calendar, calendar_of
 
 _ZONES_KEPT = 8
 
@@ -37,10 +37,10 @@ class Snapshot:
         self.folder = folder
         self.version = catalog.version(db)
         self.facts = catalog.load_facts(db)
-        self.parts = parts.select(db)
+        self.parts = datafiles.select(db)
         if not self.parts:
             raise NoData(f"The store {folder} has no rows. Add some with: hotterms add STORE SOURCE")
-        self._slots = parts.slots_of(self.parts)
+        self._slots = datafiles.slots_of(self.parts)
         self.offsets: list[int] = self._slots["offset"].drop_nulls().unique().to_list()
         self._zoned: dict[tzinfo | None, Zoned] = {}
 
@@ -75,7 +75,7 @@ class Snapshot:
         ends = pl.concat([slots.with_columns(first), slots.with_columns(last, pl.col("count") * 0)])
         times = [ends.filter(~pl.col("part").is_in(vague.implode()))]
         for index in vague:
-            rows = parts.read(self.folder, [self.parts[index]]).select("count", "time", "offset").collect()
+            rows = datafiles.read(self.folder, [self.parts[index]]).select("count", "time", "offset").collect()
             times.append(zones.localize(rows, zone).with_columns(part=index))
         rows = pl.concat(times, how="diagonal_relaxed")
         extents = rows.group_by("part").agg(first=pl.col("time").min(), last=pl.col("time").max()).sort("part")
@@ -103,14 +103,14 @@ class StoreTable:
 
     def between(self, span: Span) -> pl.DataFrame:
         found = self._parts(span)
-        rows = parts.read(self._snapshot.folder, found) if found else columns.empty(self.reading.kind).lazy()
+        rows = datafiles.read(self._snapshot.folder, found) if found else columns.empty(self.reading.kind).lazy()
         local = zones.localize(rows.select("offset", **self._columns).collect(), self._zone)
         return local.filter(pl.col("time").is_between(*span, closed="left"))
 
     def stamp(self, span: Span) -> Hashable:
         return span, self._view, tuple(part.name for part in self._parts(span))
 
-    def _parts(self, span: Span) -> list[parts.Part]:
+    def _parts(self, span: Span) -> list[datafiles.Part]:
         extents = zip(self._snapshot.parts, self._firsts, self._lasts, strict=True)
         return [part for part, first, last in extents if first < span.end and last >= span.start]
 

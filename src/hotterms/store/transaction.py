@@ -14,8 +14,8 @@ from pathlib import Path
 
 import polars as pl
 
-from hotterms.store import catalog, parts
-from hotterms.store.parts import Part
+from hotterms.store import catalog, datafiles
+from hotterms.store.datafiles import Part
 
 BUFFER = 128 * 2**20
 """The weight of the rows that an add gathers before it writes, and the most that compaction merges."""
@@ -40,13 +40,13 @@ class Transaction:
     def append(self, rows: pl.DataFrame) -> None:
         if rows.height:
             self._buffer.append(rows)
-            self._weight += parts.weight(rows)
+            self._weight += datafiles.weight(rows)
         if self._weight >= BUFFER:
             self._flush()
 
     def retire(self, part: Part) -> None:
         if self._new.pop(part.name, None):
-            parts.places(self.folder, part.name, part.day).new.unlink()
+            datafiles.places(self.folder, part.name, part.day).new.unlink()
         else:
             self._retired[part.name] = part
 
@@ -56,7 +56,7 @@ class Transaction:
         day = row["time"][0].date().isoformat()
         same = pl.all_horizontal(pl.col(name).eq_missing(row[name]) for name in row.columns)
         for part in self._parts_by_day({day})[day]:
-            rows = parts.read(self.folder, [part]).collect()
+            rows = datafiles.read(self.folder, [part]).collect()
             rest = rows.filter(~(same & same.is_first_distinct()))
             if rest.height < rows.height:
                 self.retire(part)
@@ -69,7 +69,7 @@ class Transaction:
         for day in self._parts_by_day({part.day for part in self._new.values()}).values():
             self._compact(day)
         if self._new:
-            new = [parts.places(self.folder, part.name, part.day).new for part in self._new.values()]
+            new = [datafiles.places(self.folder, part.name, part.day).new for part in self._new.values()]
             with ThreadPoolExecutor(8) as pool:
                 list(pool.map(catalog.sync, [*new, new[0].parent]))
         now = time.time()
@@ -88,11 +88,11 @@ class Transaction:
             self._buffer, self._weight = [], 0
 
     def _write(self, rows: pl.DataFrame) -> None:
-        self._new |= {part.name: part for part in parts.write(self.folder, rows, self.revision)}
+        self._new |= {part.name: part for part in datafiles.write(self.folder, rows, self.revision)}
 
     def _parts_by_day(self, days: set[str]) -> dict[str, list[Part]]:
         found = {
-            day: [part for part in parts.select(self.db, "day = ?", day) if part.name not in self._retired]
+            day: [part for part in datafiles.select(self.db, "day = ?", day) if part.name not in self._retired]
             for day in days
         }
         for part in self._new.values():
@@ -113,7 +113,7 @@ class Transaction:
             total += part.weight
         for run in runs:
             if len(run) > 1:
-                self._write(parts.read(self.folder, run).collect())
+                self._write(datafiles.read(self.folder, run).collect())
                 for part in run:
                     self.retire(part)
 
@@ -140,14 +140,14 @@ def _settle(folder: Path, db: sqlite3.Connection) -> None:
     old.mkdir(exist_ok=True)
     last = "SELECT name, day FROM retired WHERE revision = (SELECT revision FROM state)"
     for name, day in db.execute(last).fetchall():
-        where = parts.places(folder, name, day)
+        where = datafiles.places(folder, name, day)
         with suppress(FileNotFoundError):
             _move(where.live, where.old)
         with suppress(OSError):
             where.live.parent.rmdir()  # Only if it is empty.
     for path in list(new.iterdir()):
-        if found := parts.select(db, "name = ?", path.name):
-            _move(path, parts.places(folder, path.name, found[0].day).live)
+        if found := datafiles.select(db, "name = ?", path.name):
+            _move(path, datafiles.places(folder, path.name, found[0].day).live)
         else:
             path.unlink()
     _delete_retired(folder, db)
@@ -158,7 +158,7 @@ def _delete_retired(folder: Path, db: sqlite3.Connection) -> None:
         return
     before = time.time() - PATIENCE if catalog.has_readers(folder) else float("inf")
     for name, day in db.execute("SELECT name, day FROM retired WHERE since < ?", (before,)).fetchall():
-        for path in parts.places(folder, name, day):
+        for path in datafiles.places(folder, name, day):
             path.unlink(missing_ok=True)
     db.execute("DELETE FROM retired WHERE since < ?", (before,))
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from hotterms.arrays import Flags, Ints
-from hotterms.findings import LARGEST_GROUPS, Copies, Span
-from hotterms.text.copies import SHORTEST_COPY, find_originals
-from hotterms.text.hashing import Strings, add_up
-from hotterms.text.symbols import Symbols, fold
+from hotterms.model.findings import LARGEST_GROUPS, Copies, Span
+from hotterms.support.arrays import Flags, Ints
+from hotterms.text.kernels.copies import SHORTEST_COPY, find_originals
+from hotterms.text.kernels.hashing import Strings, add_up
+from hotterms.text.kernels.symbols import Symbols, fold
 
 _QUOTED = 200
 
@@ -58,14 +58,14 @@ class Documents:
     rows: Ints
     voice: Ints
     """A number for each document's voice, equal for neighbours by one author."""
-    loudness: Ints
+    voice_weights: Ints
     """What that voice counts: 1 for an author, else the document's weight."""
     weights: Ints
     """How many identical documents each stands for."""
 
     @cached_property
     def voices(self) -> int:
-        return int(self.loudness[np.flatnonzero(np.diff(self.voice, prepend=-1))].sum())
+        return int(self.voice_weights[np.flatnonzero(np.diff(self.voice, prepend=-1))].sum())
 
     @property
     def symbols(self) -> int:
@@ -82,7 +82,7 @@ class Documents:
         sizes = np.cumsum(self.folded.symbols.sizes[self.rows])
         inner = self.voice[np.searchsorted(sizes, np.arange(1, pieces) * sizes[-1] // pieces)]
         cuts = [0, *np.searchsorted(self.voice, inner).tolist(), len(self.rows)]
-        names = ("rows", "voice", "loudness", "weights")
+        names = ("rows", "voice", "voice_weights", "weights")
         return [
             replace(self, **{name: getattr(self, name)[start:end] for name in names}) for start, end in pairwise(cuts)
         ]

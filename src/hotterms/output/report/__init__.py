@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from hotterms.errors import Error
-from hotterms.findings import ExplanationData, TimelineData
+from hotterms.model.findings import ExplanationData, TimelineData
 from hotterms.output import data, labels
 from hotterms.output.data import Findings
 from hotterms.output.report import charts, cloud, outline, quotes

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from hotterms.findings import Row
+from hotterms.model.findings import Row
 
 
 def ceiling(values: Sequence[float]) -> int:

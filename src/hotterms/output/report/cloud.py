@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hotterms.findings import Row
+from hotterms.model.findings import Row
 from hotterms.output.report import charts, outline
 from hotterms.output.report.quotes import is_wide
 

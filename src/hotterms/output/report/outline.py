@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from hotterms.findings import RankingData, Row
+from hotterms.model.findings import RankingData, Row
 
 MOST_CHARTS = 400
 _ONE_CHAPTER = 62

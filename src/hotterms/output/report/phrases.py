@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from hotterms.findings import Note, Span
+from hotterms.model.findings import Span
+from hotterms.model.messages import Note
 from hotterms.output import labels
 
 LANGUAGES = ("en", "zh")
@@ -152,7 +153,7 @@ class Phrases:
         return forms[0 if values.get("n") == 1 else -1].format(**values)
 
     def note(self, note: Note) -> str:
-        return note.chinese if self.lang == "zh" else note.text
+        return note.render(self.lang)
 
     def length(self, length: str) -> str:
         return self(f"unit {length[-1]}", n=int(length[:-1]))

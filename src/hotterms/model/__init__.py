@@ -1,0 +1,1 @@
+"""What a run finds and says, as plain data."""

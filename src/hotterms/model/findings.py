@@ -1,0 +1,167 @@
+"""What a run finds, as plain data. Every output format is a view of these."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from hotterms.model.messages import Note
+
+Group = str | None
+"""A value of the column `by`; None where there is no such column."""
+Kind = Literal["text", "term"]
+Baseline = Literal["history", "weekday", "hours"]
+Verdict = Literal[
+    "listed",
+    "ignored",
+    "absent",
+    "few voices",
+    "part",
+    "not a term",
+    "common",
+    "not rising",
+    "grouped",
+    "below top",
+]
+
+LARGEST_GROUPS = 5
+"""How many groups of copies a result names."""
+
+
+class Span(NamedTuple):
+    """From `start` up to, and not including, `end`, on the wall clock of the run's zone."""
+
+    start: datetime
+    end: datetime
+
+
+ALWAYS = Span(datetime.min, datetime.max)
+
+
+class Days(NamedTuple):
+    """The lengths of the window and the history, and the time between their midpoints."""
+
+    window: float
+    history: float
+    apart: float
+
+
+class Fate(NamedTuple):
+    """What became of a term, and the other term that this was due to, if any."""
+
+    verdict: Verdict
+    other: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was read."""
+
+    kind: Kind
+    columns: dict[str, str | list[str]]
+    """The column chosen for each role: time, text or term, and count, author and by where used."""
+    rows: int
+    """Non-blank rows, the skipped ones included."""
+    skipped: int = 0
+    zone: str | None = None
+    """The zone in which days begin; None where all times are taken as written."""
+    notes: list[Note] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """Absolute paths of the files or store read, so that no output overwrites them. Never shown."""
+
+
+@dataclass(frozen=True)
+class Copies:
+    """One text and the rows that were merged into it."""
+
+    text: str
+    rows: int
+    """Rows merged, not counting the one that stayed."""
+    authors: int
+    """Distinct authors of the text and its copies; 0 where authors are unknown."""
+    period: Span
+
+
+@dataclass(frozen=True)
+class Row:
+    """One story."""
+
+    rank: int
+    term: str
+    score: float
+    count: int
+    history: int
+    expected: float
+    hot: bool
+    related: list[str]
+    examples: list[str]
+    counts: list[int]
+    """The count in each of the list's `periods`; the last is the window's."""
+    usual: list[float]
+    """What the baseline's share predicts for each of those periods; the last is `expected`."""
+    baseline: Baseline
+    group: str | None = None
+    """Under `by`, the list that it belongs to. Ranks start again at 1 in each."""
+    new: bool | None = None
+    """In a timeline: False where the story was also in the previous window's list."""
+    story: int | None = None
+    """In a timeline: a number that stays the same while the story lasts."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str
+    window: str
+    history: str
+    top: int
+    prior_weight: float | None
+    """The m that was used; None for `newton`, and where it differs from group to group."""
+    copies: bool
+
+
+@dataclass(frozen=True, repr=False)
+class RankingData:
+    rows: list[Row]
+    window: Span
+    history: Span
+    periods: list[Span]
+    """The history's periods, oldest first, and then the window."""
+    voices: list[int]
+    """The voices in each period."""
+    settings: Settings
+    reading: Reading
+    merged: int
+    """Rows of the window and the history that were merged as copies."""
+    copies: list[Copies]
+    """The largest merged groups."""
+    notes: list[Note]
+    """All notes, the reading's included."""
+
+
+@dataclass(frozen=True, repr=False)
+class TimelineData:
+    rankings: list[RankingData]
+    """One for each window that could be ranked, oldest first; never empty."""
+    notes: list[Note]
+    """Notes on the whole range, the reading's included."""
+
+
+@dataclass(frozen=True, repr=False)
+class ExplanationData:
+    row: Row
+    """The term's own figures. Its `rank` is 0 where it is not listed."""
+    verdict: Verdict
+    reason: Note
+    """The verdict as a sentence."""
+    baselines: dict[Baseline, float]
+    """The count that each baseline predicts. That of `row.baseline` is `row.expected`."""
+    formula: str
+    """The method's formula with the numbers filled in."""
+    tests: list[Note]
+    """The tests for `hot`, each with its numbers and outcome."""
+    first_seen: datetime | None
+    """Its first row in the history or the window."""
+    merged: int
+    """Rows of the window that hold it and were merged as copies."""
+    copies: list[Copies]
+    """The largest groups among those."""
+    ranking: RankingData

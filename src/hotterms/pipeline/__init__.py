@@ -1,0 +1,1 @@
+"""The steps in order: rank, timeline and explain, on any engine."""

@@ -1,0 +1,66 @@
+"""One term's figures and fate, from the ranking's own steps."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hotterms.errors import Error
+from hotterms.model.findings import ExplanationData, Fate, Row, Span
+from hotterms.model.messages import Message, Note
+from hotterms.options import Options
+from hotterms.pipeline.engines import Engine, lister_for
+from hotterms.pipeline.listing import Trace
+from hotterms.pipeline.ranking import assemble
+from hotterms.scoring.figures import Label
+from hotterms.scoring.significance import FEWEST, RISE, Tests
+from hotterms.tables.windows import plan_ranking
+
+_LONGEST_TERM = 1000
+
+
+def explain(engine: Engine, term: str, options: Options) -> ExplanationData:
+    if not isinstance(term, str) or not 0 < len(term.strip()) <= _LONGEST_TERM:
+        raise Error("explain.bad_term", limit=_LONGEST_TERM)
+    term, plan, lister = term.strip(), plan_ranking(engine.calendar, options), lister_for(engine, options)
+    lister.prepare([plan])
+    trace = lister.trace(plan, term)
+    ranking = assemble(plan, {None: trace.listing}, options, engine.reading)
+    counts = trace.counts[:, None]
+    figures = trace.listing.figures.beside(counts)
+    (own,) = figures.rows(np.array([0]), [Label(trace.name, [], trace.examples)], counts, None)
+    row = next((row for row in ranking.rows if row.term == trace.name), replace(own, rank=0))
+    fate = _fate(trace, row, bool(figures.listable[0]))
+    values = {"rank": row.rank, "count": row.count, "expected": row.expected, "top": options.top}
+    return ExplanationData(
+        row=row,
+        verdict=fate.verdict,
+        reason=Note("verdicts." + fate.verdict.replace(" ", "_"), other=fate.other, **values),
+        baselines={name: float(expected[0]) for name, expected in figures.expected_by.items()},
+        formula=figures.formula(0),
+        tests=_test_notes(figures.tests(0, counts)),
+        first_seen=lister.first_seen([term], Span(plan.history.start, plan.window.end)).get(None, {}).get(term),
+        merged=trace.merged,
+        copies=trace.copies,
+        ranking=ranking,
+    )
+
+
+def _fate(trace: Trace, row: Row, listable: bool) -> Fate:
+    if row.rank:
+        return Fate("listed")
+    if trace.fate.verdict == "ignored":
+        return trace.fate
+    if not row.count:
+        return Fate("absent")
+    return trace.fate if listable or trace.fate.verdict == "few voices" else Fate("not rising")
+
+
+def _test_notes(tests: Tests) -> list[Note]:
+    chance, size = (
+        Message("explain.passed" if passed else "explain.failed") for passed in (tests.beyond_chance, tests.large)
+    )
+    shares = {"share": tests.share * 100, "high": tests.usual_high * 100}
+    return [
+        Note("explain.chance", outcome=chance, chance=tests.chance, limit=tests.limit),
+        Note("explain.size", outcome=size, count=tests.count, fewest=FEWEST, rise=RISE, **shares),
+    ]

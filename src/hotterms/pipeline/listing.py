@@ -1,0 +1,61 @@
+"""What the steps for text and those for a term log both give back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+from hotterms.model.findings import Copies, Fate, Group, Row, Span
+from hotterms.scoring.figures import Figures
+from hotterms.support.arrays import Ints
+from hotterms.tables.windows import Plan
+
+
+@dataclass
+class Listing:
+    """One group's list."""
+
+    figures: Figures
+    rows: list[Row]
+    merged: int = 0
+    copies: list[Copies] = field(default_factory=list)
+
+
+class Series(NamedTuple):
+    """One group's counts of given terms, with a row for each span and a column for each term."""
+
+    counts: Ints
+    voices: Ints
+
+
+@dataclass
+class Trace:
+    """What is found out about one term for its explanation."""
+
+    listing: Listing
+    name: str
+    counts: Ints
+    """In each of the plan's spans."""
+    fate: Fate
+    examples: list[str] = field(default_factory=list)
+    merged: int = 0
+    copies: list[Copies] = field(default_factory=list)
+
+
+class Lister(Protocol):
+    """Makes the lists of a text or of a term log."""
+
+    def prepare(self, plans: Sequence[Plan]) -> None:
+        """These plans come next, so work that they share can be done once."""
+
+    def lists(self, plan: Plan) -> dict[Group, Listing | None]:
+        """A list for each group that has rows in the window; None for one that has no history."""
+
+    def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
+        """Count these terms as a list does, in each group that has rows in any of the spans."""
+
+    def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
+        """The time of each term's first row in the span. What is never seen is left out."""
+
+    def trace(self, plan: Plan, term: str) -> Trace:
+        """Make the list, and follow one term through it."""

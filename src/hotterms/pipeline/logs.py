@@ -1,0 +1,80 @@
+"""The lists of a term log, where each cell is already a term."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+import polars as pl
+
+from hotterms.model.findings import Fate, Group, Span
+from hotterms.options import Options
+from hotterms.pipeline.listing import Listing, Series, Trace
+from hotterms.reading.words import Words
+from hotterms.scoring.figures import Figures, Label, Totals, has_history
+from hotterms.scoring.methods import Absent
+from hotterms.support.arrays import Flags
+from hotterms.tables.logs import Log, LogCounts
+from hotterms.tables.windows import Plan, spans_of
+
+
+class LogLister:
+    def __init__(self, log: Log, options: Options, words: Words) -> None:
+        self._log, self._options, self._words = log, options, words
+
+    def prepare(self, plans: Sequence[Plan]) -> None:
+        self._log.prepare(spans_of(plans), often=len(plans) > 1)
+
+    def lists(self, plan: Plan) -> dict[Group, Listing | None]:
+        return {group: self._list(plan, counts, group) for group, counts in self._in_window(plan).items()}
+
+    def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
+        names = list(map(self._name, terms))
+        distinct = list(dict.fromkeys(names))
+        columns = list(map(distinct.index, names))
+        found = self._log.count(spans).items()
+        return {group: Series(counts.series(distinct)[:, columns], counts.voices) for group, counts in found}
+
+    def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
+        names = {term: self._name(term) for term in terms}
+        found = self._log.first_seen(list(names.values()), span).items()
+        return {group: {term: times[name] for term, name in names.items() if name in times} for group, times in found}
+
+    def trace(self, plan: Plan, term: str) -> Trace:
+        counts = self._in_window(plan).get(None)
+        if counts is None or (listing := self._list(plan, counts, None)) is None:
+            raise plan.no_data(in_window=counts is None)
+        name = self._name(term)
+        fate = Fate("ignored" if self._ignored(pl.Series([name]))[0] else "below top")
+        return Trace(listing, name, counts.series([name])[:, 0], fate)
+
+    def _name(self, term: str) -> str:
+        return next((group[0] for group in self._words.merge if term in group), term)
+
+    def _in_window(self, plan: Plan) -> dict[Group, LogCounts]:
+        found = self._log.count(plan.spans).items()
+        return {group: counts for group, counts in found if counts.voices[len(plan.periods)]}
+
+    def _list(self, plan: Plan, counts: LogCounts, group: Group) -> Listing | None:
+        if not has_history(plan, counts.voices):
+            return None
+        rows = int(counts.voices[len(plan.periods)])
+        sums = counts.sums(plan)
+        figures = Figures(
+            plan, self._options, Totals(sums.window, sums.baselines), counts.voices, rows, Absent(*sums.absent)
+        )
+        terms = np.flatnonzero(figures.listable & ~self._ignored(sums.terms))
+        scores = figures.scores.values[terms]
+        if len(terms) > self._options.top:
+            terms = terms[scores >= np.partition(scores, -self._options.top)[-self._options.top]]
+        best = pl.DataFrame({"term": terms, "name": sums.terms[terms].cast(pl.String)})
+        best = best.sort(pl.Series(-figures.scores.values[terms]), "name").head(self._options.top)
+        names = best["name"].to_list()
+        labels = [Label(name, [], []) for name in names]
+        return Listing(figures, figures.rows(best["term"].to_numpy(), labels, counts.series(names), group))
+
+    def _ignored(self, terms: pl.Series) -> Flags:
+        if not (self._words.ignore or self._words.patterns):
+            return np.zeros(len(terms), bool)
+        terms, ignored = terms.cast(pl.String), set(self._words.ignore)
+        ignored.update(group[0] for group in self._words.merge if not ignored.isdisjoint(group))
+        return self._words.match_patterns(terms) | terms.is_in(list(ignored)).to_numpy()

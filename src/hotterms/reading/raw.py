@@ -1,0 +1,134 @@
+"""What every format is turned into: one table with headers, read in chunks."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import polars as pl
+
+from hotterms.errors import Error
+from hotterms.model.findings import Kind
+from hotterms.model.messages import Note
+from hotterms.reading import limits
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The headers of the columns that are used."""
+
+    kind: Kind
+    time: list[str]
+    """One column, or a date and a time of day."""
+    words: list[str]
+    """The text columns, or the term column."""
+    count: str | None
+    author: str | None
+    by: str | None
+
+    def headers(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [*self.time, *self.words, self.count, self.author, self.by])))
+
+    def by_role(self) -> dict[str, str | list[str]]:
+        lists = {"time": self.time, self.kind: self.words}
+        single = {"count": self.count, "author": self.author, "by": self.by}
+        chosen = {role: names if len(names) > 1 else names[0] for role, names in lists.items()}
+        return chosen | {role: name for role, name in single.items() if name}
+
+
+class Chunk(NamedTuple):
+    cells: pl.DataFrame
+    place: Callable[[int], str]
+    """Where a row of `cells` is in the source: "line 17"."""
+
+
+@dataclass
+class Part:
+    """One file, sheet or frame."""
+
+    name: str
+    sample: pl.DataFrame
+    """The first rows, under the headers."""
+    chunks: Callable[[Roles, list[str]], Iterator[Chunk]]
+    """All rows, with at least the given columns."""
+    has_blank_rows: bool = True
+    """False for records, which may hold their values under keys that were not read."""
+    is_slow: bool = False
+    """Whether the chunks take so long to make that they are worth reading ahead."""
+    notes: dict[str, Note] = field(default_factory=dict)
+    """By kind, so that a second pass repeats none."""
+
+
+def unique_headers(names: Iterable[object], source: str) -> list[str]:
+    """Trimmed headers. Blank and repeated ones are told apart by their position."""
+    headers: dict[str, None] = {}
+    for position, name in enumerate(names, 1):
+        if position > limits.COLUMNS:
+            raise Error(f"{source} has over {limits.COLUMNS:,} columns. Export only the ones you need.")
+        header = ("" if name is None else str(name)).replace("\ufeff", "").strip() or f"column {position}"
+        while header in headers:
+            header += f" ({position})"
+        headers[header] = None
+    return list(headers)
+
+
+def numbered(cells: pl.DataFrame, unit: str, first: int) -> Chunk:
+    return Chunk(cells, lambda row: f"{unit} {first + row:,}")
+
+
+def in_chunks(frames: Iterable[pl.DataFrame], first: int = 1) -> Iterator[Chunk]:
+    """Consecutive frames, cut to the size of a batch and with their rows numbered."""
+    for frame in frames:
+        pieces = int(frame.estimated_size() + 16 * frame.height) // limits.BATCH + 1
+        for piece in frame.iter_slices(frame.height // pieces + 1):
+            yield numbered(piece, "row", first)
+            first += piece.height
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Cells as a person would write them: an id that pandas made a float has no ".0"."""
+    if cells.dtype == pl.String:
+        return cells
+    if cells.dtype.is_float():
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration, pl.Binary):
+        return pl.Series(cells.name, [plain(cell) for cell in cells.to_list()], pl.String)
+    return cells.cast(pl.String)
+
+
+def plain(value: object) -> str | None:
+    """Any Python value as a cell. Half an emoji, which crawlers leave when they cut text, becomes "?"."""
+    if isinstance(value, bytes):
+        with suppress(UnicodeError):
+            return value.decode()
+        return None
+    text = str(value)
+    if not isinstance(value, str) and text in ("None", "nan", "NaT", "<NA>"):
+        return None
+    return text.removesuffix(".0") if isinstance(value, float) else text.encode(errors="replace").decode()
+
+
+def shown(value: object) -> str:
+    """A user's value, short and harmless enough for a message."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:60] + "…")
+
+
+def listed(names: Iterable[str]) -> str:
+    names = list(names)
+    return ", ".join(map(shown, names[:40])) + (", …" if len(names) > 40 else "")
+
+
+def flag(option: str) -> str:
+    return f"--{option.replace('_', '-')} ({option}= in Python)"
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Turn what the system or Polars says of an unreadable source into our error."""
+    try:
+        yield
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        name = getattr(error, "filename", None) or name
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(".")
+        raise Error(f"Can't read {name}: {cause}. Check that it is complete and open to you.") from error

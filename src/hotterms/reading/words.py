@@ -1,0 +1,119 @@
+"""Users' own knowledge: what to ignore, what to keep whole, and which spellings are one."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from hotterms.errors import Error
+from hotterms.options import Options, WordList, path_or_entry
+from hotterms.reading import read_lines
+from hotterms.support.arrays import Flags
+
+# jieba's "word frequency tag". A bare number after a Latin word stays, as in "iPhone 15".
+_JIEBA_ENTRY = re.compile(r"(.+?) +\d+ +[a-z]{1,4}|(\S*[^\x00-\u2e7f]\S*)(?: +\d+| +[a-z]{1,4})")
+_SEPARATOR = re.compile(r"\s*(?:=>|[,，、=|\t])\s*")
+_HAN_WORDS = re.compile(r"\S*[^\x00-\u2e7f]\S*(\s+\S+)+")
+
+
+@dataclass(frozen=True)
+class Words:
+    ignore: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    merge: tuple[tuple[str, ...], ...] = ()
+    """Groups that share no spelling. Each is shown as its first."""
+
+    @classmethod
+    def of(cls, options: Options) -> "Words":
+        ignore, patterns = [], []
+        for entry in _entries(options.ignore, "ignore"):
+            if isinstance(entry, re.Pattern):
+                patterns.append(_checked("(?i)" * bool(entry.flags & re.IGNORECASE) + entry.pattern))
+            elif len(entry) > 2 and entry[0] == entry[-1] == "/":
+                patterns.append(_checked("(?i)" + entry[1:-1]))
+            else:
+                ignore.append(entry)
+        keep = tuple(_entries(options.keep, "keep"))
+        return cls(tuple(ignore), tuple(patterns), keep, _groups(options.merge))
+
+    def match_patterns(self, terms: pl.Series) -> Flags:
+        found = np.zeros(len(terms), bool)
+        for pattern in self.patterns:
+            found |= terms.str.contains(pattern).to_numpy()
+        return found
+
+
+def _entries(words: WordList | None, option: str) -> Iterator[Any]:
+    """The entries of a list, with files read. Inside a list only a path object is a file, never a string."""
+    if words is None:
+        return
+    items: Any = words
+    if isinstance(words, str):
+        items = [path_or_entry(words)]
+    elif isinstance(words, os.PathLike | re.Pattern) or not hasattr(words, "__iter__"):
+        items = [words]
+    elif isinstance(words, Mapping):
+        items = [[to, key] if isinstance(to, str) else [key, *to] for key, to in words.items()]
+    for item in items:
+        if isinstance(item, os.PathLike):
+            lines = (line.strip() for line in read_lines(Path(item)))
+            entries = (line for line in lines if line and not line.startswith("# "))
+            yield from map(_without_jieba_fields, entries) if option == "keep" else entries
+        elif isinstance(item, str):
+            yield from filter(None, [item.strip()])
+        elif isinstance(item, re.Pattern) and option == "ignore":
+            yield item
+        elif isinstance(item, list | tuple | set) and option == "merge":
+            yield [str(spelling) for spelling in (sorted(item) if isinstance(item, set) else item)]
+        else:
+            raise Error(f"{option} holds {item!r}. Give it the path of a text file, or a list of terms.")
+
+
+def _without_jieba_fields(line: str) -> str:
+    match = _JIEBA_ENTRY.fullmatch(line)
+    return match[1] or match[2] if match else line
+
+
+def _checked(pattern: str) -> str:
+    try:
+        pl.Series([""]).str.contains(pattern)
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).split("error: ")[-1].splitlines()[0]
+        shown = pattern.removeprefix("(?i)")
+        raise Error(f"The pattern /{shown}/ in ignore can't be used ({cause}). Mend or remove it.") from None
+    return pattern
+
+
+def _groups(merge: WordList | None) -> tuple[tuple[str, ...], ...]:
+    groups: list[list[str]] = []
+    for entry in _entries(merge, "merge"):
+        spellings = entry
+        if isinstance(entry, str):
+            spellings = _SEPARATOR.split(entry)
+            if len(spellings) == 1 and _HAN_WORDS.fullmatch(entry):
+                spellings = entry.split()
+            if len(spellings) == 1:
+                raise Error(f"merge has {entry!r} on its own. Write the spellings of a group as A, B, C.")
+        groups.append([spelling.strip() for spelling in spellings if spelling.strip()])
+    return join_overlapping(groups)
+
+
+def join_overlapping(groups: list[list[Any]]) -> tuple[tuple[Any, ...], ...]:
+    """A=B and B=C make one group, which begins as the earliest of them does."""
+    joined: list[dict[Any, None]] = []
+    home: dict[Any, int] = {}
+    for group in groups:
+        first, *others = sorted({home[member] for member in group if member in home}) or [len(joined)]
+        joined.append({})
+        for other in others:
+            joined[first] |= joined[other]
+            joined[other] = {}
+        joined[first] |= dict.fromkeys(group)
+        home |= dict.fromkeys(joined[first], first)
+    return tuple(tuple(group) for group in joined if group)

@@ -1,0 +1,1 @@
+"""Terms become stories within a window, and stories are followed across windows."""

@@ -1,0 +1,1 @@
+"""Rows by time: in memory or spilled, in a zone, cut into windows and periods."""

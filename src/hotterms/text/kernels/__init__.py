@@ -1,0 +1,1 @@
+"""All the compiled code, on plain arrays."""

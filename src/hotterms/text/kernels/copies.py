@@ -1,0 +1,101 @@
+"""Which long documents are copies of others.
+
+Each run of six symbols belongs to the first document that has it. A document is a copy if half of its
+distinct runs belong to others. Finding the owners is a group-by-minimum, so it can be spread over machines.
+"""
+
+import numpy as np
+
+from hotterms.support.arrays import Ints
+from hotterms.text.kernels.hashing import factorize, mix
+from hotterms.text.kernels.jit import kernel
+from hotterms.text.kernels.symbols import Symbols
+
+SHORTEST_COPY = 20
+"""Shorter texts are never copies: many people do type the same few words."""
+
+_RUN = 6
+_BASE = 0x2545F4914F6CDD1D
+_OLDEST = (_BASE**_RUN + 2**63) % 2**64 - 2**63
+
+
+def runs(symbols: Symbols, rows: Ints) -> tuple[Ints, Ints]:
+    """The hashes of these documents' distinct runs, and the bounds of each document's. Runs skip breaks."""
+    sizes = symbols.sizes[rows]
+    hashes, bounds = np.empty(int(sizes.sum()), np.int64), np.zeros(len(rows) + 1, np.int64)
+    longest = int(sizes.max(initial=0))
+    seen = np.full(max(4096, 4 << longest.bit_length()), -1, np.int64)
+    _runs(symbols.values, symbols.bounds, rows, np.empty(longest + 1, np.int64), seen, hashes, bounds)
+    return hashes[: bounds[-1]], bounds
+
+
+@kernel
+def _runs(values: Ints, limits: Ints, rows: Ints, text: Ints, seen: Ints, hashes: Ints, bounds: Ints) -> None:
+    """`seen` is a hash table of places in `hashes`; those before the current document count as empty."""
+    out, mask = 0, len(seen) - 1
+    for i in range(len(rows)):
+        size, state, first = 0, 0, out
+        for at in range(limits[rows[i]], limits[rows[i] + 1]):
+            text[np.uint64(size)] = abs(values[np.uint64(at)])
+            size += values[np.uint64(at)] != 0
+        for at in range(size):
+            state = state * _BASE + text[at]
+            if at >= _RUN:
+                state -= text[np.uint64(at - _RUN)] * _OLDEST
+            if at >= _RUN - 1:
+                slot = mix(0, state) & mask
+                while seen[np.uint64(slot)] >= first and hashes[seen[np.uint64(slot)]] != state:
+                    slot = (slot + 1) & mask
+                if seen[np.uint64(slot)] < first:
+                    seen[np.uint64(slot)], hashes[np.uint64(out)] = out, state
+                    out += 1
+        bounds[i + 1] = out
+
+
+def find_originals(symbols: Symbols, rows: Ints) -> Ints:
+    """For each of these documents, first to last, the place in `rows` of its original: its own, if no copy."""
+    hashes, bounds = runs(symbols, rows)
+    owners, firsts = factorize(hashes, hashed=True)
+    _to_owners(owners, bounds, firsts)
+    return originals(owners, bounds, np.arange(len(rows), dtype=np.int32), len(rows))
+
+
+@kernel
+def _to_owners(numbers: Ints, bounds: Ints, owner_of: Ints) -> None:
+    """Replace each run's number with the first document that has it. Numbers rise as they first appear."""
+    seen = 0
+    for document in range(len(bounds) - 1):
+        for at in range(bounds[document], bounds[document + 1]):
+            number = np.uint32(numbers[np.uint64(at)])
+            if number == seen:
+                owner_of[number] = document
+                seen += 1
+            numbers[np.uint64(at)] = owner_of[number]
+
+
+def originals(owners: Ints, bounds: Ints, documents: Ints, everyone: int) -> Ints:
+    """Judge documents by the owners of their runs. A copy's original owns most of them, and is the first such.
+
+    Owners and documents are numbered from first to last, below `everyone`.
+    """
+    found = np.empty(len(documents), np.int64)
+    _originals(owners, bounds, documents, np.zeros(everyone, np.int64), found)
+    return found
+
+
+@kernel
+def _originals(owners: Ints, bounds: Ints, documents: Ints, votes: Ints, found: Ints) -> None:
+    for i in range(len(documents)):
+        start, end, best = bounds[i], bounds[i + 1], documents[i]
+        foreign = 0
+        for at in range(start, end):
+            foreign += owners[np.uint64(at)] != documents[i]
+        if 2 * foreign >= end - start:
+            for at in range(start, end):
+                owner = owners[at]
+                votes[owner] += owner != documents[i]
+                if votes[owner] > votes[best] or (votes[owner] == votes[best] and owner < best):
+                    best = owner
+            for at in range(start, end):
+                votes[owners[at]] = 0
+        found[i] = best

@@ -1,0 +1,244 @@
+"""Text becomes symbols: one for each Han character, one for each word or number.
+
+A symbol is a 64-bit integer, the same wherever the text is folded:
+
+- `BREAK`, which ends every document and stands for punctuation and markup;
+- a Han character's folded code point;
+- a word's hash, with the bit `WORD` set, and `NUMBER` too if it has no letter;
+- the negative of one of those, where it is *muted*: part of a date or an amount. No phrase is discovered
+  across a muted symbol, but a known phrase is counted there, so users can keep a term such as 618.
+"""
+
+import functools
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from hotterms.support.arrays import Bytes, Ints
+from hotterms.text import languages
+from hotterms.text.kernels import characters
+from hotterms.text.kernels.characters import DIGIT, HAN, LETTER, POINT, SPACE
+from hotterms.text.kernels.hashing import Strings, mix
+from hotterms.text.kernels.jit import helper, kernel
+from hotterms.text.kernels.scanning import (
+    AT,
+    DOLLAR,
+    DOT,
+    HASH,
+    HYPHEN,
+    PADDING,
+    decode,
+    in_word,
+    kind,
+    link_end,
+    markup_end,
+    without_possessive,
+    word_end,
+)
+from hotterms.text.languages import en, zh
+
+BREAK = 0
+WORD = 1 << 62
+NUMBER = 1 << 61
+
+_MIDDLE_DOT, _PERCENT = ord("·"), ord("%")
+_CURRENCIES = tuple(map(ord, "$¥£€"))
+_DAY, _MONTH, _NUMBERED, _ORDINAL = map(ord, (zh.DAY, zh.MONTH, zh.NUMBERED, zh.ORDINAL))
+_DATELINE_ENDINGS, _UNIT_ENDINGS = tuple(map(ord, zh.DATELINE_ENDINGS)), tuple(map(ord, zh.UNIT_ENDINGS))
+_ORDINAL_ENDINGS = tuple(map(int.from_bytes, en.ORDINAL_ENDINGS.encode().split()))
+_UNIT_LETTERS = tuple(map(int.from_bytes, en.UNIT_ENDINGS.encode().split()))
+_TAG = -1
+_LONGEST_DATELINE = 12
+_LONGEST_WORD = 64
+"""Anything longer is a key or a blob, and breaks as a link does."""
+
+
+class Symbols(NamedTuple):
+    """Document i is `values[bounds[i]:bounds[i + 1]]`, and has `sizes[i]` symbols that are no break."""
+
+    values: Ints
+    bounds: Ints
+    sizes: Ints
+    byte_ranges: Ints
+    """If asked for, each symbol's first byte and the byte after its last."""
+
+
+def fold(strings: Strings, rows: Ints | None = None, *, locate: bool = False) -> Symbols:
+    """Fold the strings, or those of `rows`, in that order."""
+    symbols = _split(strings, rows, locate)
+    _mute(symbols.values, *_amount_words())
+    return symbols
+
+
+def fold_terms(terms: Iterable[str]) -> list[tuple[int, ...]]:
+    """Each term as the symbols that are looked for; empty for one that is all punctuation."""
+    symbols = _split(Strings.of(pl.Series(list(terms), dtype=pl.String)), None, False)
+    values, bounds = np.abs(symbols.values).tolist(), symbols.bounds.tolist()
+    return [tuple(values[start : end - 1]) for start, end in pairwise(bounds)]
+
+
+def word_symbols(words: str) -> Ints:
+    """The symbols of words and Han characters that are written apart by spaces."""
+    return np.array([symbols[0] for symbols in fold_terms(words.split())], np.int64)
+
+
+@functools.cache
+def _amount_words() -> tuple[Ints, Ints, Ints]:
+    magnitudes, units, prefixes = map(languages.words, ("MAGNITUDES", "UNITS", "NUMBER_PREFIXES"))
+    return word_symbols(magnitudes), word_symbols(units), word_symbols(prefixes)
+
+
+def _split(strings: Strings, rows: Ints | None, locate: bool) -> Symbols:
+    starts, ends = strings.offsets[:-1], strings.offsets[1:]
+    if rows is not None:
+        starts, ends = starts[rows], ends[rows]
+    lengths = ends - starts
+    room = int(lengths.sum()) + len(lengths)
+    values, byte_ranges = np.empty(room, np.int64), np.empty((room if locate else 0, 2), np.int64)
+    bounds, sizes = np.zeros(len(starts) + 1, np.int64), np.empty(len(starts), np.int64)
+    scratch = np.zeros((2, int(lengths.max(initial=0)) + PADDING + 1), np.int64)
+    tables = characters.table(), characters.entities()
+    _fold(strings.data, starts, ends, *tables, scratch[0], scratch[1], values, bounds, sizes, byte_ranges)
+    values.resize(int(bounds[-1]), refcheck=False)
+    return Symbols(values, bounds, sizes, byte_ranges)
+
+
+@kernel
+def _fold(
+    data: Bytes,
+    starts: Ints,
+    ends: Ints,
+    table: Ints,
+    entities: Ints,
+    chars: Ints,
+    offsets: Ints,
+    values: Ints,
+    bounds: Ints,
+    sizes: Ints,
+    byte_ranges: Ints,
+) -> None:
+    out = 0
+    for row in range(len(starts)):
+        end = decode(data, starts[row], ends[row], table, entities, chars, offsets)
+        at, size, previous = 1, 0, 0
+        while at < end:
+            entry = chars[np.uint64(at)]
+            start = at
+            at += 1
+            stop, symbol, current = at, entry & POINT, kind(entry)
+            if current == HAN:
+                # A space parts Han from Han, as in a list of keywords, but not from a word: "B 站".
+                apart = previous == HAN and kind(chars[np.uint64(start - 1)]) == SPACE
+            elif current == SPACE or _joins(chars, start):
+                continue
+            elif current >= LETTER or _opens_tag(chars, start):
+                first = start if current >= LETTER else at
+                at = word_end(chars, offsets, first)
+                stop = without_possessive(chars, first, at)
+                symbol = _word(chars, first if entry == HASH else start, stop)
+                current = LETTER if first == start else _TAG
+                apart = current == _TAG and previous == _TAG
+                link = link_end(chars, offsets, first, at) or at * (at - first > _LONGEST_WORD)
+                if link:
+                    at, symbol, apart = link, BREAK, previous != 0
+            else:
+                at, symbol, apart = markup_end(chars, start, end), BREAK, previous != 0
+                if entry == AT and _is_reply(chars, start):
+                    out, size, apart = bounds[row], 0, False
+            if apart:
+                values[np.uint64(out)] = BREAK
+                out += 1
+            previous = 0
+            if symbol != BREAK:
+                values[np.uint64(out)] = symbol
+                if len(byte_ranges):
+                    byte_ranges[out, 0], byte_ranges[out, 1] = offsets[start], offsets[stop]
+                out, size, previous = out + 1, size + 1, current
+                # The usual case, in short.
+                while previous == HAN == kind(chars[np.uint64(at)]) and not len(byte_ranges):
+                    values[np.uint64(out)] = chars[np.uint64(at)] & POINT
+                    at, out, size = at + 1, out + 1, size + 1
+        if previous != 0 or size == 0:
+            values[np.uint64(out)] = BREAK
+            out += 1
+        bounds[row + 1], sizes[row] = out, size
+
+
+_REPLY = tuple(ord(character) | HAN << characters.KIND_SHIFT for character in zh.REPLY)
+
+
+@helper
+def _is_reply(chars: Ints, at: int) -> bool:
+    return bool(at == 3 and chars[1] == _REPLY[0] and chars[2] == _REPLY[1])
+
+
+@helper
+def _joins(chars: Ints, at: int) -> bool:
+    """The mark in 迈克尔·乔丹 or 歼-20 neither breaks nor counts."""
+    return chars[at] in (_MIDDLE_DOT, HYPHEN) and kind(chars[at - 1]) >= HAN and kind(chars[at + 1]) >= HAN
+
+
+@helper
+def _opens_tag(chars: Ints, at: int) -> bool:
+    return chars[at] in (DOLLAR, HASH) and kind(chars[at + 1]) == LETTER and not in_word(chars[at - 1])
+
+
+@helper
+def _word(chars: Ints, start: int, end: int) -> int:
+    """GPT-4 and GPT4 are one word. A number is muted if its form shows a date, a time or an amount."""
+    state, letters, dots, marks = 0, 0, 0, 0
+    for at in range(start, end):
+        entry = chars[np.uint64(at)]
+        if not in_word(entry):
+            dots += entry == DOT
+            marks += entry != DOT
+            if entry == HYPHEN and kind(chars[at - 1]) != kind(chars[at + 1]):
+                continue
+        letters += kind(entry) == LETTER
+        state = mix(state, entry)
+    symbol = state & (NUMBER - 1) | WORD
+    if kind(chars[start]) != DIGIT:
+        return symbol
+    ending = 0
+    for at in range(end - min(letters, 3), end):
+        ending = ending << 8 | chars[at] & 0xFF
+    number = not letters or ending in _ORDINAL_ENDINGS
+    amount = chars[start - 1] in _CURRENCIES or chars[end] == _PERCENT or (ending in _UNIT_LETTERS and end - start > 2)
+    if amount or (dots or marks > 1 if letters else marks or end - start > 7):
+        return -(symbol | NUMBER * number)
+    return symbol | NUMBER * number
+
+
+@kernel
+def _mute(values: Ints, magnitudes: Ints, units: Ints, prefixes: Ints) -> None:
+    """Mute each number that has a unit or a month beside it, with those words, and any dateline before it."""
+    for at in range(len(values)):
+        if not abs(values[at]) & NUMBER:
+            continue
+        start, end = at, at + 1
+        while _among(values[end], magnitudes):
+            end += 1
+        if _among(values[end], units) or (values[end] == _NUMBERED and values[at - 1] in (-_MONTH, _ORDINAL)):
+            end += 1
+        elif 0 < values[end] < NUMBER and values[end + 1] in _UNIT_ENDINGS:
+            end += 2
+        if _among(values[at - 1], prefixes):
+            start -= 1
+        if abs(values[end - 1]) == _DAY and values[end] in _DATELINE_ENDINGS:
+            end += 1
+            while values[start - 1] != BREAK and start > at - _LONGEST_DATELINE:
+                start -= 1
+        if end - start > 1:
+            for inside in range(start, end):
+                values[inside] = -abs(values[inside])
+
+
+@helper
+def _among(symbol: int, symbols: Ints) -> bool:
+    for at in range(len(symbols)):  # noqa: SIM110 (Numba has no generators)
+        if symbols[at] == symbol:
+            return True
+    return False

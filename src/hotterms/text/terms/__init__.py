@@ -1,0 +1,1 @@
+"""Which phrases are terms."""

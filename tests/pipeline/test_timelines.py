@@ -1,0 +1,61 @@
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import polars as pl
+import pytest
+from streams import Stream, eventful, notes, searches
+
+import hotterms
+from hotterms.pipeline import timelines
+
+SOURCES = {"text": lambda: eventful(authors=True).frame(), "log": searches}
+
+
+@pytest.mark.parametrize("source", SOURCES)
+@pytest.mark.parametrize(
+    ("start", "options", "windows"),
+    [
+        ("2024-03-25", {}, 5),
+        ("2024-03-28", {"method": "bayes", "history": "5d", "top": 3, "copies": False}, 2),
+        ("2024-03-16", {"window": "7d"}, 2),
+        ("2024-03-29", {"window": "3h"}, 8),
+        ("2024-03-27", {"by": "side"}, 3),
+        ("2024-03-28", {"merge": ["电影,音乐", "q1,q2"], "ignore": ["停水"], "keep": ["天气"]}, 2),
+    ],
+)
+def test_each_window_equals_its_ranking(source, start, options, windows, monkeypatch):
+    monkeypatch.setattr(timelines, "_STRETCH_ROWS", 400)
+    rows = SOURCES[source]().with_columns(side=pl.int_range(pl.len()) % 2)
+    rankings = hotterms.timeline(rows, start=start, end="2024-03-29", **options).rankings
+    assert len(rankings) == windows
+    assert (rankings[0].window.start, rankings[-1].window.end) == (datetime.fromisoformat(start), datetime(2024, 3, 30))
+    for each in rankings:
+        alone = hotterms.rank(rows, at=each.window.end, **options)
+        assert [replace(row, new=None, story=None) for row in each.rows] == alone.rows
+        assert (each.merged, each.copies) == (alone.merged, alone.copies)
+
+
+def test_rows_are_new_or_continuing():
+    found = hotterms.timeline(eventful().frame(), start="2024-03-27").to_polars().filter("hot")
+    assert found.select(pl.col("start").dt.day(), "term", "new").rows() == [
+        (27, "停水", True),
+        (28, "Orbit Nine", True),
+        (29, "云朵芋泥挞", True),
+        (29, "Orbit Nine", False),
+    ]
+    assert set(found["end"] - found["start"]) == {timedelta(days=1)}
+
+
+def test_windows_without_rows_or_history_are_left_out_and_reported():
+    found = hotterms.timeline(Stream().chatter([0, 1, 3]).frame(), start="2024-03-01", end="2024-03-05")
+    assert [each.window.start.day for each in found.rankings] == [2, 4]
+    assert {"gap", "windows"} <= set(notes(found))
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "message"),
+    [("2024-03-20", "2024-03-10", "start before"), ("2025-01-01", "2025-01-09", "2024-03-01.*2024-03-29")],
+)
+def test_a_range_without_windows_is_an_error(start, end, message):
+    with pytest.raises(hotterms.Error, match=message):
+        hotterms.timeline(searches(), start=start, end=end)
