@@ -12,7 +12,7 @@ from saved_tables import ROWS, as_csv, as_xlsx, read, saved
 
 import hotterms
 from hotterms import Error
-from hotterms.reading import parts, read_lines
+from hotterms.reading import read_lines, split_source
 
 
 def test_files_may_differ_in_format_encoding_and_columns(tmp_path):
@@ -29,7 +29,7 @@ def test_files_may_differ_in_format_encoding_and_columns(tmp_path):
     assert rows.select("time", "text").rows() == ROWS
     assert rows["count"].to_list() == [1] * 20 + [2] * 20 + [1] * 20
     assert rows["author"].to_list() == [None] * 20 + ["u"] * 20 + [None] * 20
-    assert [note.kind for note in reading.notes] == ["files", "columns"]
+    assert [note.kind for note in reading.notes] == ["files", "columns", "encoding"]
     assert reading.files == [str(tmp_path / name) for name in ("a.csv", "b.CSV", "c/d.xlsx", "e.csv")]
 
 
@@ -38,7 +38,7 @@ def test_a_file_is_read_once_however_often_it_is_named(tmp_path, monkeypatch):
     first, second = saved(tmp_path, as_csv(ROWS[:9]), "a[1].csv"), saved(tmp_path, as_csv(ROWS[9:]), "b.csv")
     source = ["a[1].csv", "*.csv", second, "."]
     assert read(source)[0].rows() == ROWS
-    assert parts(source) == [first, second]
+    assert split_source(source) == [first, second]
 
 
 @pytest.mark.parametrize("content", [as_csv().encode("gbk"), as_xlsx({"a": ROWS})], ids=["gbk", "xlsx"])
@@ -136,7 +136,7 @@ def test_a_plain_file_loads_no_heavy_module(tmp_path):
     program = (
         "import sys; from hotterms.options import Options; from hotterms.reading import open_source\n"
         "with open_source(sys.argv[1], Options()) as reader: list(reader.batches())\n"
-        "print({'charset_normalizer', 'fastexcel', 'pandas', 'pyarrow', 'xlsxwriter'} & set(sys.modules))"
+        "print({'chardet', 'fastexcel', 'pandas', 'xlsxwriter'} & set(sys.modules))"
     )
     path = saved(tmp_path, "time,text\n2024-03-01,a\n")
     assert subprocess.check_output([sys.executable, "-c", program, path], text=True).strip() == "set()"

@@ -2,8 +2,10 @@
 
 from hotterms.reading.decoding import read_lines
 from hotterms.reading.headers import find_header
-from hotterms.reading.paths import parts
+from hotterms.reading.paths import split_source
 from hotterms.reading.reader import Reader, open_source
 from hotterms.reading.times import parse_moment
 
-__all__ = ["Reader", "find_header", "open_source", "parse_moment", "parts", "read_lines"]
+parts = split_source  # TRANSITION
+
+__all__ = ["Reader", "find_header", "open_source", "parse_moment", "parts", "read_lines", "split_source"]

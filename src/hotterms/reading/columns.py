@@ -10,10 +10,11 @@ import polars as pl
 
 from hotterms.errors import Error
 from hotterms.model.findings import Kind
+from hotterms.model.messages import Message
 from hotterms.options import Options
 from hotterms.reading import headers
 from hotterms.reading.forms import sort_of
-from hotterms.reading.raw import Part, Roles, as_text, flag, listed, shown
+from hotterms.reading.raw import RawTable, Roles, as_text
 from hotterms.reading.times import Times
 
 _NO_WORDS = r"(?:https?:)?//\S+|www\.\S+|\S+@\S+\.\w+|\[?\{.*|(?i:true|false)|[-+\d.,:/%万 ]+"
@@ -24,8 +25,8 @@ _LABELS = 3
 """A column with no more distinct values than this holds labels, however long they are."""
 
 
-def choose_roles(part: Part, options: Options) -> Roles:
-    return _Chooser(part, options).roles()
+def choose_roles(table: RawTable, options: Options) -> Roles:
+    return _Chooser(table, options).roles()
 
 
 def named_columns(options: Options) -> dict[str, list[str]]:
@@ -38,9 +39,9 @@ def named_columns(options: Options) -> dict[str, list[str]]:
 
 
 class _Chooser:
-    def __init__(self, part: Part, options: Options) -> None:
-        self._name, self._sample, self._options = part.name, part.sample, options
-        self._keys = {header: headers.key(header) for header in part.sample.columns}
+    def __init__(self, table: RawTable, options: Options) -> None:
+        self._name, self._sample, self._options = table.name, table.sample, options
+        self._keys = {header: headers.key(header) for header in table.sample.columns}
         self._named = {
             role: list(dict.fromkeys(self._find(name, role) for name in names))
             for role, names in named_columns(options).items()
@@ -63,19 +64,13 @@ class _Chooser:
             kind, words = self._words()
         for header in (*time, *words):
             if self._sample.schema[header].is_nested() or (kind == "term" and self._mostly(header, _LIST)):
-                raise Error(
-                    f"The column {shown(header)} of {self._name} holds lists, not single values. "
-                    "Give each value a row of its own first."
-                )
+                raise Error("columns.holds_lists", header=header, source=self._name)
         return Roles(kind, time, words, *(names[0] if names else None for names in (count, author, named["by"])))
 
     def _find(self, name: str, role: str) -> str:
         if header := headers.find_header(name, self._keys):
             return header
-        raise Error(
-            f"{self._name} has no column {shown(name)}. Its columns are {listed(self._keys)}. "
-            f"Give one of them to {flag(role)}."
-        )
+        raise Error("columns.missing", source=self._name, name=name, headers=list(self._keys), role=role)
 
     def _time(self) -> list[str]:
         if "time" in self._free and self._sample.schema["time"].is_temporal():
@@ -218,8 +213,11 @@ class _Chooser:
         return sorts.most_common(1)[0][0] if sorts and sorts.total() >= misfits else None
 
     def _undecided(self, role: str, candidates: list[str]) -> Error:
-        problem = f"the {role} could be {listed(candidates)}" if candidates else f"no column looks like the {role}"
-        remedy = f"Name it with {flag(role)}"
-        if role == "text":
-            remedy += f", which takes several, or with {flag('term')} if each cell is one term"
-        return Error(f"In {self._name}, {problem}. The columns are {listed(self._keys)}. {remedy}.")
+        return Error(
+            "columns.undecided" if candidates else "columns.not_found",
+            source=self._name,
+            role=Message(f"columns.{role}"),
+            candidates=candidates,
+            headers=list(self._keys),
+            remedy=Message("columns.name_text") if role == "text" else Message("columns.name_it", role=role),
+        )

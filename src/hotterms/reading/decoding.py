@@ -15,7 +15,7 @@ import polars as pl
 from hotterms.errors import Error
 from hotterms.reading import limits
 from hotterms.reading.paths import File
-from hotterms.reading.raw import flag, shown
+from hotterms.reading.raw import Name, explained
 
 # GB18030 includes GBK, and cp950 is Big5 as Windows writes it.
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
@@ -24,9 +24,19 @@ _BLOCK = 8 * limits.MB
 _SAMPLE = limits.MB
 
 
+def unpacked(path: Path) -> Iterator[bytes]:
+    """A file's bytes in pieces, unpacked if it is gzip. One that is damaged or unreadable is an `Error`."""
+    with explained(path.name):
+        yield from _pieces(path, path.name, _BLOCK)
+
+
 class TextFile:
     def __init__(self, file: File, encoding: str | None) -> None:
         self.name, self._path, self._given = file.name, file.path, encoding
+
+    def encoding(self) -> str:
+        """That of the bytes read so far."""
+        return str(vars(self).get("_encoding", "utf-8"))
 
     def blocks(self) -> Iterator[bytes]:
         """Whole lines, each ended by a line feed."""
@@ -41,7 +51,7 @@ class TextFile:
                 rest = b""
             rest += data[end:]
             if len(rest) > limits.LINE:
-                raise Error(f"{self.name} has a line of over {limits.LINE // limits.MB} MB. Split it up.")
+                raise Error("files.long_line", source=self.name, megabytes=limits.LINE // limits.MB)
         if rest:
             yield rest + b"\n"
 
@@ -52,7 +62,7 @@ class TextFile:
         """
         decoder, start = None, 0
         try:
-            for data in unpacked(self._path, self.name, _BLOCK):
+            for data in _pieces(self._path, self.name, _BLOCK):
                 if decoder is None and (self._given or not data.isascii()):
                     decoder = codecs.getincrementaldecoder(self._encoding)()
                 text = data
@@ -62,8 +72,7 @@ class TextFile:
                 start += len(data)
         except UnicodeError as error:
             raise Error(
-                f"{self.name} is not {self._encoding} throughout: see {self._place(start, error)}. Mend it "
-                f"there, give each encoding a file of its own, or name the right one with {flag('encoding')}."
+                "files.undecodable", source=self.name, encoding=self._encoding, line=self._line_of(start, error)
             ) from None
 
     @cached_property
@@ -73,16 +82,13 @@ class TextFile:
                 name = codecs.lookup(self._given).name
                 if "a".encode(name) and name not in _NOT_FOR_FILES:
                     return name
-            raise Error(f"The encoding {shown(self._given)} is unknown. Try utf-8, gbk or big5.")
+            raise Error("files.unknown_encoding", encoding=self._given)
         from charset_normalizer import from_bytes
 
         # The default threshold refuses some real posts, whose symbols make them messier than prose.
         matches = from_bytes(self._sample(), threshold=1.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
         if not matches:
-            raise Error(
-                f"{self.name} is not text in UTF-8, UTF-16, GB18030, Big5 or cp1252; it may be damaged or "
-                f"mix them. Name its encoding with {flag('encoding')}, or save it as CSV in UTF-8."
-            )
+            raise Error("files.no_encoding", source=self.name)
         # A file of a few words fits several encodings; of those, the commoner one wins.
         best = min(matches, key=lambda m: (m.encoding != "utf_8", m.chaos, _ENCODINGS.index(m.encoding)))
         return codecs.lookup(best.encoding).name
@@ -90,7 +96,7 @@ class TextFile:
     def _sample(self) -> bytes:
         """The first lines that are not ASCII, cut between characters."""
         sample, rest = b"", b""
-        for data in unpacked(self._path, self.name, _SAMPLE):
+        for data in _pieces(self._path, self.name, _SAMPLE):
             if not sample and data.count(0, 0, 1000) > 1 and not data[:2].isascii():
                 # With two bytes to a character, one ends wherever an ASCII character follows.
                 whole = re.match(rb"(?s)(?:..)*(?=[\n -~]\0|\0[\n -~])", data[:65536])
@@ -106,14 +112,14 @@ class TextFile:
                 return sample or rest
         return sample or rest
 
-    def _place(self, start: int, error: UnicodeError) -> str:
+    def _line_of(self, start: int, error: UnicodeError) -> int:
         """The line of an undecodable byte in the piece that begins at `start`."""
         end, line = start + getattr(error, "start", 0), 1
-        for data in unpacked(self._path, self.name, _BLOCK):
+        for data in _pieces(self._path, self.name, _BLOCK):
             line += data.count(b"\n", 0, end)
             if (end := end - len(data)) <= 0:
                 break
-        return f"line {line:,}"
+        return line
 
 
 def _is_whole_utf8(data: bytes, decoder: codecs.IncrementalDecoder) -> bool:
@@ -125,7 +131,7 @@ def _is_whole_utf8(data: bytes, decoder: codecs.IncrementalDecoder) -> bool:
     return not decoder.getstate()[0]
 
 
-def unpacked(path: Path, name: str, size: int) -> Iterator[bytes]:
+def _pieces(path: Path, name: Name, size: int) -> Iterator[bytes]:
     """A file's bytes, unpacked if it is gzip, in pieces of about `size` that mostly end with a line."""
     with path.open("rb") as raw:
         packed = raw.peek(2).startswith(b"\x1f\x8b")
@@ -135,15 +141,12 @@ def unpacked(path: Path, name: str, size: int) -> Iterator[bytes]:
                 check_expansion(name, raw.tell(), stream.tell())
                 yield data + stream.readline(size // 100)
         except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise Error(f"{name} is a damaged or unfinished gzip file. Fetch it again.") from None
+            raise Error("files.damaged_gzip", source=name) from None
 
 
-def check_expansion(name: str, packed: int, size: int) -> None:
+def check_expansion(name: Name, packed: int, size: int) -> None:
     if size > max(limits.FREE_EXPANSION, limits.EXPANSION * packed):
-        raise Error(
-            f"{name} unpacks to over {limits.EXPANSION} times its size, which real data hardly does. "
-            "If you trust it, give it as an uncompressed CSV file."
-        )
+        raise Error("files.expansion", source=name, limit=limits.EXPANSION)
 
 
 def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
@@ -152,4 +155,4 @@ def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> lis
     try:
         return [line.decode() for block in file.blocks() for line in block.splitlines()]
     except OSError as error:
-        raise Error(f"The word list {file.name} can't be read: {error.strerror}. Check the path.") from None
+        raise Error("words.unreadable", source=file.name, cause=error.strerror) from None

@@ -13,13 +13,13 @@ from itertools import islice
 import polars as pl
 
 from hotterms.errors import Error
-from hotterms.model.messages import Note
+from hotterms.model.messages import Message, Note
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
 from hotterms.reading.forms import sort_of
 from hotterms.reading.layout import locate_table
-from hotterms.reading.raw import Chunk, Part, Roles, flag, shown, unique_headers
+from hotterms.reading.raw import Chunk, RawTable, Roles, unique_headers
 
 _SEPARATORS = (b"\t", b"\x01", b";", b"|", b",")
 
@@ -67,16 +67,13 @@ class _Dialect:
         return sum(any(map(sort_of, cells[:50])) for cells in rows), max(widths.values(), default=0)
 
 
-def open_delimited(file: TextFile, options: Options) -> Part:
+def open_delimited(file: TextFile, options: Options) -> RawTable:
     head = _head(file)
     if head.count(0, 0, 2000) > len(head[:2000]) // 5:
-        raise Error(f"{file.name} is not a table of text. If it is UTF-16, give {flag('encoding')} utf-16-le.")
+        raise Error("files.not_text", source=file.name)
     dialects = [_Dialect(separator) for separator in _SEPARATORS if separator in head[:65536]]
     if not dialects:
-        raise Error(
-            f"{file.name} has one column only, and begins {shown(head[:200].decode(errors='ignore'))}. "
-            "It needs a time and a text, separated by a comma, a tab, a semicolon or |."
-        )
+        raise Error("files.one_column", source=file.name, start=head[:200].decode(errors="ignore"))
     dialect = max(dialects, key=lambda each: each.fit(head)) if len(dialects) > 1 else dialects[0]
     grid, ends = zip(*islice(dialect.rows(head), limits.SAMPLE_ROWS), strict=True)
     header, first = locate_table(grid, options)
@@ -96,7 +93,7 @@ def open_delimited(file: TextFile, options: Options) -> Part:
     def chunks(roles: Roles, _: list[str]) -> Iterator[Chunk]:
         return _Body(part, dialect, roles).chunks(file, start)
 
-    part = Part(file.name, pl.DataFrame(sample, schema=dict.fromkeys(names, pl.String)), chunks)
+    part = RawTable(file.name, pl.DataFrame(sample, schema=dict.fromkeys(names, pl.String)), chunks)
     return part
 
 
@@ -114,7 +111,7 @@ def _head(file: TextFile) -> bytes:
 class _Body:
     """One pass over the rows below the header."""
 
-    def __init__(self, part: Part, dialect: _Dialect, roles: Roles) -> None:
+    def __init__(self, part: RawTable, dialect: _Dialect, roles: Roles) -> None:
         self._part, self._dialect, self._names = part, dialect, part.sample.columns
         self._text = self._names.index(roles.words[-1])
         self._line, self._ragged_rows, self._first_ragged = 1, 0, 0
@@ -235,26 +232,19 @@ class _Body:
     def _note_ragged(self, line: int) -> None:
         self._ragged_rows += 1
         self._first_ragged = self._first_ragged or line
-        rows, first, name = self._ragged_rows, self._first_ragged, self._part.name
-        column = shown(self._names[self._text])
         self._part.notes["ragged"] = Note(
-            "ragged",
-            f"Rows of {name} with more cells than columns: {rows:,}, the first on line {first:,}. "
-            f"The surplus was read as part of {column}.",
-            f"{name} 有 {rows:,} 行的单元格多于列数（首见第 {first:,} 行），多出的部分已并入 {column}。",
+            "files.ragged",
+            source=self._part.name,
+            rows=self._ragged_rows,
+            line=self._first_ragged,
+            header=self._names[self._text],
         )
 
     def _note_quotes(self, line: int, stray: bool) -> None:
-        english, chinese = ("rows", "多行数据") if stray else ("one cell", "一个单元格")
-        note = Note(
-            "quotes",
-            f"A quote on line {line:,} of {self._part.name} encloses lines that look like rows. "
-            f"They were read as {english}.",
-            f"{self._part.name} 第 {line:,} 行的引号括住了形似数据的行，已按{chinese}读取。",
-        )
-        self._part.notes.setdefault(f"quotes as {english}", note)
+        key = "files.quotes_as_rows" if stray else "files.quotes_as_cell"
+        self._part.notes.setdefault(key, Note(key, source=self._part.name, line=line))
 
 
-def _place(cells: pl.DataFrame, first_line: int, row: int) -> str:
+def _place(cells: pl.DataFrame, first_line: int, row: int) -> Message:
     breaks = cells.head(row).select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).sum())
-    return f"line {first_line + row + breaks.item():,}"
+    return Message("files.line", number=first_line + row + breaks.item())

@@ -9,38 +9,36 @@ from typing import Any
 import polars as pl
 
 from hotterms.errors import Error
+from hotterms.model.messages import Message
 from hotterms.reading import limits
 from hotterms.reading.paths import File
-from hotterms.reading.raw import Chunk, Part, Roles, in_chunks, plain, unique_headers
+from hotterms.reading.raw import Chunk, Name, RawTable, Roles, in_chunks, plain, unique_headers
 
-_NAME = "the frame"
+_NAME = Message("files.the_frame")
 _SMALL_FILE, _SMALL_ROWS = 64 * limits.MB, 4_000_000
 
 
-def open_frame(source: Any) -> Part:
+def open_frame(source: Any) -> RawTable:
     if isinstance(source, pl.LazyFrame):
         top = source.head(limits.SAMPLE_ROWS).collect()
-        return _part(_NAME, top, lambda names: source.select(pl.selectors.by_name(names)).collect_batches())
+        return _table(_NAME, top, lambda names: source.select(pl.selectors.by_name(names)).collect_batches())
     if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
         return _open_pandas(source)
     if "pyarrow" in sys.modules and isinstance(source, sys.modules["pyarrow"].Table):
         source = _from_arrow(source)
     if not isinstance(source, pl.DataFrame):
         if not hasattr(source, "__arrow_c_stream__") and not isinstance(source, dict):
-            raise Error(
-                f"A value of type {type(source).__name__} is no source. Give a path, a glob, a list of "
-                "these, a list of dicts, or a Polars, pandas or Arrow table."
-            )
+            raise Error("files.no_source", type=type(source).__name__)
         source = pl.DataFrame(source, strict=False)
-    return _part(_NAME, source.head(limits.SAMPLE_ROWS), lambda _: [source])
+    return _table(_NAME, source.head(limits.SAMPLE_ROWS), lambda _: [source])
 
 
-def open_parquet(file: File) -> Part:
+def open_parquet(file: File) -> RawTable:
     scan = pl.scan_parquet(file.path, glob=False, hive_partitioning=False)
     with suppress(pl.exceptions.PanicException):  # Arrow reads more, such as the zone +05:30.
         if file.path.stat().st_size <= _SMALL_FILE and scan.select(pl.len()).collect().item() <= _SMALL_ROWS:
             top = scan.head(limits.SAMPLE_ROWS).collect()
-            return _part(file.name, top, lambda names: [scan.select(pl.selectors.by_name(names)).collect()])
+            return _table(file.name, top, lambda names: [scan.select(pl.selectors.by_name(names)).collect()])
 
     # Polars holds a whole row group in memory, and one group may be the whole file. Arrow reads by the page.
     import pyarrow as pa
@@ -55,14 +53,14 @@ def open_parquet(file: File) -> Part:
 
     top = next(read(None, limits.SAMPLE_ROWS), pl.DataFrame())
     if top.is_empty():
-        return _part(file.name, top, lambda _: [])
+        return _table(file.name, top, lambda _: [])
     metadata = pq.read_metadata(file.path)
     groups = filter(lambda group: group.num_rows, map(metadata.row_group, range(metadata.num_row_groups)))
     row_size = max(top.estimated_size() / top.height, *(each.total_byte_size / each.num_rows for each in groups))
-    return _part(file.name, top, lambda names: read(names, int(limits.BATCH / (row_size + 32)) + 1))
+    return _table(file.name, top, lambda names: read(names, int(limits.BATCH / (row_size + 32)) + 1))
 
 
-def _part(name: str, top: pl.DataFrame, read: Callable[[list[str]], Iterable[pl.DataFrame]]) -> Part:
+def _table(name: Name, top: pl.DataFrame, read: Callable[[list[str]], Iterable[pl.DataFrame]]) -> RawTable:
     """`read` gives frames with at least the named columns of `top`."""
     paths: list[tuple[str, ...]] = []
     for column, dtype in top.schema.items():
@@ -76,7 +74,7 @@ def _part(name: str, top: pl.DataFrame, read: Callable[[list[str]], Iterable[pl.
     def chunks(_: Roles, wanted: list[str]) -> Iterator[Chunk]:
         return in_chunks(map(flat, read(list(dict.fromkeys(columns[header][0] for header in wanted)))))
 
-    return Part(name, flat(top), chunks)
+    return RawTable(name, flat(top), chunks)
 
 
 def _from_arrow(table: Any) -> pl.DataFrame:
@@ -87,7 +85,7 @@ def _from_arrow(table: Any) -> pl.DataFrame:
     return pl.DataFrame(table)
 
 
-def _open_pandas(frame: Any) -> Part:
+def _open_pandas(frame: Any) -> RawTable:
     index = frame.index
     levels = [index.get_level_values(level) for level in range(index.nlevels)]
     columns = [(name, frame.iloc[:, at]) for at, name in enumerate(frame.columns)]
@@ -104,7 +102,7 @@ def _open_pandas(frame: Any) -> Part:
 
     step = 1_000_000
     top = convert(by_header, 0, limits.SAMPLE_ROWS)
-    return _part(_NAME, top, lambda names: (convert(names, at, step) for at in range(0, len(frame), step)))
+    return _table(_NAME, top, lambda names: (convert(names, at, step) for at in range(0, len(frame), step)))
 
 
 def _from_pandas(cells: Any) -> pl.Series:

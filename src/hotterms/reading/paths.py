@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from hotterms.errors import Error
-from hotterms.model.messages import Note
-from hotterms.reading.raw import explained, listed
+from hotterms.model.messages import Message, Note, listed
+from hotterms.reading.raw import Name, explained
 
 _ENDINGS = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xlsm", ".xls", ".gz")
 
 
 class File(NamedTuple):
-    name: str
+    name: Name
     """Without its folders where that is enough, since notes go into reports that others read."""
     path: Path
     is_copy: bool = False
@@ -33,12 +33,12 @@ def as_paths(source: Any) -> list[str] | None:
     return None
 
 
-def parts(source: Any) -> list[Any]:
+def split_source(source: Any) -> list[Any]:
     """A source split up: each file as its absolute path, and standard input or a frame as it is."""
     paths = as_paths(source)
     if paths is None:
         return [source]
-    with explained("the source"):
+    with explained(Message("files.the_source")):
         return [path if path == "-" else Path(path).absolute() for path in _expand(paths, [])]
 
 
@@ -53,18 +53,14 @@ def find_files(sources: list[str], stack: ExitStack) -> tuple[list[File], list[N
         name = path.name if namesakes[path.name] == 1 else str(Path(*path.parts[-2:]))
         if given == "-":
             if sys.stdin is None or sys.stdin.isatty():
-                raise Error("Nothing is piped to standard input. Pipe a table to it, or name a file.")
-            files.append(_copy("standard input", sys.stdin.buffer, stack))
+                raise Error("files.nothing_piped")
+            files.append(_copy(Message("files.standard_input"), sys.stdin.buffer, stack))
         elif path.is_file():
             files.append(File(name, path))
         else:
             with path.open("rb") as pipe:
                 files.append(_copy(name, pipe, stack))
-    if not left_out:
-        return files, []
-    names = listed(left_out[:3]) + (", …" if len(left_out) > 3 else "")
-    english = f"Files that are not named like tables were left out: {names}."
-    return files, [Note("files", english, f"已略过扩展名不像表格的文件：{names}。")]
+    return files, [Note("files.left_out", names=listed(left_out, 3))] if left_out else []
 
 
 def _expand(sources: list[str], left_out: list[str]) -> list[str]:
@@ -86,13 +82,13 @@ def _matches(source: str) -> list[Path]:
     if os.path.exists(pattern):  # noqa: PTH110 (never raises)
         return [Path(pattern)]
     if "://" in source:
-        raise Error(f"{source} is a URL. Download it, and give the file's path.")
+        raise Error("files.url", source=source)
     if glob.escape(pattern) == pattern:
-        raise Error(f"There is no file or folder {source!r}. Check the path; it starts from {Path.cwd()}.")
+        raise Error("files.missing", source=source, folder=Path.cwd())
     paths = sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207 (may be absolute)
     if matches := [path for path in paths if not _is_litter(path)]:
         return matches
-    raise Error(f"No file matches {source!r}. Check the pattern; it starts from {Path.cwd()}.")
+    raise Error("files.no_match", source=source, folder=Path.cwd())
 
 
 def _walk(folder: Path, left_out: list[str]) -> list[Path]:
@@ -108,7 +104,7 @@ def _walk(folder: Path, left_out: list[str]) -> list[Path]:
             else:
                 left_out.append(path.name)
     if not tables:
-        raise Error(f"The folder {folder} holds no file that ends in {', '.join(_ENDINGS)}. Name the files.")
+        raise Error("files.no_tables", folder=folder, endings=", ".join(_ENDINGS))
     return sorted(tables)
 
 
@@ -118,7 +114,7 @@ def _is_litter(path: Path) -> bool:
     return path.name.startswith((".", "~$")) or path.name in beside
 
 
-def _copy(name: str, stream: IO[bytes], stack: ExitStack) -> File:
+def _copy(name: Name, stream: IO[bytes], stack: ExitStack) -> File:
     folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="hotterms-", ignore_cleanup_errors=True))
     path = Path(folder, "input")
     with path.open("wb") as copy:

@@ -3,14 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import polars as pl
 
 from hotterms.errors import Error
 from hotterms.model.findings import Kind
-from hotterms.model.messages import Note
+from hotterms.model.messages import Message, Note, listed
 from hotterms.reading import limits
+
+__all__ = ["Chunk", "Name", "Part", "RawTable", "Roles", "listed"]  # TRANSITION
+
+Name = str | Message
+"""What messages call a source: a file's name, or words such as "the frame"."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +44,15 @@ class Roles:
 
 class Chunk(NamedTuple):
     cells: pl.DataFrame
-    place: Callable[[int], str]
+    locate: Callable[[int], Message]
     """Where a row of `cells` is in the source: "line 17"."""
 
 
 @dataclass
-class Part:
+class RawTable:
     """One file, sheet or frame."""
 
-    name: str
+    name: Name
     sample: pl.DataFrame
     """The first rows, under the headers."""
     chunks: Callable[[Roles, list[str]], Iterator[Chunk]]
@@ -57,14 +63,38 @@ class Part:
     """Whether the chunks take so long to make that they are worth reading ahead."""
     notes: dict[str, Note] = field(default_factory=dict)
     """By kind, so that a second pass repeats none."""
+    encoding: Callable[[], str] = lambda: "utf-8"
+    """That of a text file, which is known once it has been read."""
 
 
-def unique_headers(names: Iterable[object], source: str) -> list[str]:
+Part = RawTable  # TRANSITION
+
+
+def notes_of(tables: Iterable[RawTable]) -> list[Note]:
+    """What there is to say of these tables after a pass."""
+    tables = list(tables)
+    notes = encoding_notes((table.name, table.encoding()) for table in tables)
+    return notes + [note for table in tables for note in table.notes.values()]
+
+
+def encoding_notes(files: Iterable[tuple[Name, str]]) -> list[Note]:
+    """One note for each encoding other than UTF-8, however many files have it."""
+    names: dict[str, list[Name]] = {}
+    for name, encoding in files:
+        if encoding != "utf-8":
+            names.setdefault(encoding, []).append(name)
+    return [
+        Note("files.encoding", names=each[0] if len(each) == 1 else listed(each, 3), count=len(each), encoding=encoding)
+        for encoding, each in names.items()
+    ]
+
+
+def unique_headers(names: Iterable[object], source: Name) -> list[str]:
     """Trimmed headers. Blank and repeated ones are told apart by their position."""
     headers: dict[str, None] = {}
     for position, name in enumerate(names, 1):
         if position > limits.COLUMNS:
-            raise Error(f"{source} has over {limits.COLUMNS:,} columns. Export only the ones you need.")
+            raise Error("files.too_many_columns", source=source, limit=limits.COLUMNS)
         header = ("" if name is None else str(name)).replace("\ufeff", "").strip() or f"column {position}"
         while header in headers:
             header += f" ({position})"
@@ -72,8 +102,8 @@ def unique_headers(names: Iterable[object], source: str) -> list[str]:
     return list(headers)
 
 
-def numbered(cells: pl.DataFrame, unit: str, first: int) -> Chunk:
-    return Chunk(cells, lambda row: f"{unit} {first + row:,}")
+def _row_number(first: int, row: int) -> Message:
+    return Message("files.row", number=first + row)
 
 
 def in_chunks(frames: Iterable[pl.DataFrame], first: int = 1) -> Iterator[Chunk]:
@@ -81,7 +111,7 @@ def in_chunks(frames: Iterable[pl.DataFrame], first: int = 1) -> Iterator[Chunk]
     for frame in frames:
         pieces = int(frame.estimated_size() + 16 * frame.height) // limits.BATCH + 1
         for piece in frame.iter_slices(frame.height // pieces + 1):
-            yield numbered(piece, "row", first)
+            yield Chunk(piece, partial(_row_number, first))
             first += piece.height
 
 
@@ -108,27 +138,12 @@ def plain(value: object) -> str | None:
     return text.removesuffix(".0") if isinstance(value, float) else text.encode(errors="replace").decode()
 
 
-def shown(value: object) -> str:
-    """A user's value, short and harmless enough for a message."""
-    text = str(value)
-    return repr(text if len(text) <= 60 else text[:60] + "…")
-
-
-def listed(names: Iterable[str]) -> str:
-    names = list(names)
-    return ", ".join(map(shown, names[:40])) + (", …" if len(names) > 40 else "")
-
-
-def flag(option: str) -> str:
-    return f"--{option.replace('_', '-')} ({option}= in Python)"
-
-
 @contextmanager
-def explained(name: str) -> Iterator[None]:
+def explained(name: Name) -> Iterator[None]:
     """Turn what the system or Polars says of an unreadable source into our error."""
     try:
         yield
     except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         name = getattr(error, "filename", None) or name
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(".")
-        raise Error(f"Can't read {name}: {cause}. Check that it is complete and open to you.") from error
+        raise Error("files.unreadable", source=name, cause=cause) from error

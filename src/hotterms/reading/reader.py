@@ -10,14 +10,14 @@ import polars as pl
 
 from hotterms.errors import Error, NoData
 from hotterms.model.findings import Kind, Reading
-from hotterms.model.messages import Note
+from hotterms.model.messages import Message, Note, quoted
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.columns import choose_roles
 from hotterms.reading.formats import open_file
 from hotterms.reading.frames import open_frame
 from hotterms.reading.paths import as_paths, find_files
-from hotterms.reading.raw import Chunk, Part, Roles, as_text, explained, flag, listed, shown
+from hotterms.reading.raw import Chunk, Name, RawTable, Roles, as_text, explained, notes_of
 from hotterms.reading.records import open_records
 from hotterms.reading.times import Proof, Times, find_proof, why_unusable
 from hotterms.support import progress
@@ -33,19 +33,19 @@ def open_source(source: Any, options: Options, *, others: bool = False) -> Itera
         source = list(source)
     paths = as_paths(source)
     if paths is None:
-        with explained("the frame"):
-            part = open_records("the list", source) if isinstance(source, list | tuple) else open_frame(source)
-        yield Reader(part.name, [part], options, others)
+        with explained(Message("files.the_frame")):
+            table = open_records(source) if isinstance(source, list | tuple) else open_frame(source)
+        yield Reader(table.name, [table], options, others)
         return
     with ExitStack() as stack:
-        with explained("the source"):
+        with explained(Message("files.the_source")):
             files, notes = find_files(paths, stack)
-        parts: list[Part] = []
+        tables: list[RawTable] = []
         for file in files:
             with explained(file.name):
-                parts += filter(None, [open_file(file, options)])
-        name = files[0].name if len(files) == 1 else f"the {len(files):,} files"
-        reader = Reader(name, parts, options, others, notes)
+                tables += filter(None, [open_file(file, options)])
+        name = files[0].name if len(files) == 1 else Message("files.the_files", count=len(files))
+        reader = Reader(name, tables, options, others, notes)
         reader.files = [str(file.path.absolute()) for file in files if not file.is_copy]
         yield reader
 
@@ -55,11 +55,11 @@ class Tally:
     rows: int = 0
     skipped: int = 0
     kept: int = 0
-    example: tuple[str, str] = ("", "")
-    """The first skipped row's place and fault, in English and in Chinese."""
+    example: tuple[Name, Message, Message] | None = None
+    """The first skipped row's source, location and fault."""
 
     def merge(self, later: "Tally") -> "Tally":
-        example = self.example if self.skipped else later.example
+        example = self.example or later.example
         return Tally(self.rows + later.rows, self.skipped + later.skipped, self.kept + later.kept, example)
 
 
@@ -67,52 +67,53 @@ class Reader:
     """Batches have `time`, `text` or `term`, and where used `offset`, `count`, `author` and `group`."""
 
     def __init__(
-        self, name: str, parts: list[Part], options: Options, others: bool, notes: list[Note] | None = None
+        self, name: Name, tables: list[RawTable], options: Options, others: bool, notes: list[Note] | None = None
     ) -> None:
         self._name, self._options, self._notes, self._tally = name, options, notes or [], Tally()
-        self._parts = [(part, choose_roles(part, options)) for part in parts if not part.sample.is_empty()]
-        if not self._parts:
+        self._tables = [(table, choose_roles(table, options)) for table in tables if not table.sample.is_empty()]
+        if not self._tables:
             raise self._no_rows()
-        first, roles = self._parts[0]
+        first, roles = self._tables[0]
         self.kind: Kind = roles.kind
         self.columns = roles.by_role()
         self.files: list[str] = []
         self._others: dict[str, None] = {}
-        for part, roles in self._parts:
+        for table, roles in self._tables:
             if roles.kind != self.kind:
                 raise Error(
-                    f"{first.name} holds {self.kind} but {part.name} holds {roles.kind}. Rank them apart, "
-                    f"or name the column with {flag('text')} or {flag('term')}."
+                    "columns.mixed_kinds",
+                    first=first.name,
+                    first_kind=_word_for(self.kind),
+                    other=table.name,
+                    other_kind=_word_for(roles.kind),
                 )
             self.columns |= {role: name for role, name in roles.by_role().items() if role not in self.columns}
             if others:
-                self._others |= {name: None for name in part.sample.columns if name not in roles.headers()}
-        for part, roles in self._parts:
+                self._others |= {name: None for name in table.sample.columns if name not in roles.headers()}
+        for table, roles in self._tables:
             if roles.by_role() != self.columns:
-                names = listed(roles.headers())
-                english = f"The files differ in their columns. {part.name} was read from {names}."
-                self._notes.append(Note("columns", english, f"各文件的列不同，{part.name} 读取的是 {names}。"))
+                self._notes.append(Note("columns.differ", source=table.name, headers=roles.headers()))
                 break
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """One pass over the rows. Too many unusable ones, or none at all, are an error at its end."""
         tally = Tally()
         own_proof = cache(self.proof_in)
-        for index in range(len(self._parts)):
+        for index in range(len(self._tables)):
             yield from self.batches_in(index, partial(self._proof_for, index, own_proof), tally)
         self.conclude(tally)
 
     def batches_in(self, index: int, prove: Callable[[], Proof | None], tally: Tally) -> Iterator[pl.DataFrame]:
-        """One part's share of a pass."""
-        part, roles = self._parts[index]
-        progress.say(f"Reading {part.name} …")
-        times = Times(self._options, part.name, prove)
-        others = [name for name in part.sample.columns if name in self._others and name not in roles.headers()]
-        with explained(part.name):
-            overlapped: Callable[[Any], Iterator[Any]] = ahead if part.is_slow else iter
-            chunks = overlapped(part.chunks(roles, roles.headers() + others))
+        """One table's share of a pass."""
+        table, roles = self._tables[index]
+        progress.say(Message("files.reading", source=table.name))
+        times = Times(self._options, table.name, prove)
+        others = [name for name in table.sample.columns if name in self._others and name not in roles.headers()]
+        with explained(table.name):
+            overlapped: Callable[[Any], Iterator[Any]] = ahead if table.is_slow else iter
+            chunks = overlapped(table.chunks(roles, roles.headers() + others))
             filled = (chunk for chunk in chunks if not chunk.cells.is_empty())
-            for batch in overlapped(self._batch(part, roles, chunk, times, tally) for chunk in filled):
+            for batch in overlapped(self._batch(table, roles, chunk, times, tally) for chunk in filled):
                 tally.kept += batch.height
                 if not batch.is_empty():
                     yield batch
@@ -121,35 +122,38 @@ class Reader:
         """End a pass."""
         self._tally = tally
         if tally.skipped > MOST_SKIPPED * tally.rows and not (self._options.allow_skipped and tally.kept):
-            columns = listed(self._parts[0][1].time + self._parts[0][1].words)
-            remedy = f"Check that {columns} are the right columns, or name others with --time and --{self.kind}."
-            if tally.kept:
-                remedy += f" To go on without those rows, give {flag('allow_skipped')}."
-            raise Error(f"{self._skipped().text} {remedy}")
+            roles = self._tables[0][1]
+            key = "columns.many_skipped" if tally.kept else "columns.all_skipped"
+            raise Error(key, skipped=self._skipped(), headers=roles.time + roles.words, kind=self.kind)
         if not tally.kept:
             raise self._no_rows()
 
     def reading(self) -> Reading:
         """What the last full pass read."""
-        notes = self._notes + [note for part, _ in self._parts for note in part.notes.values()]
+        notes = self._notes + notes_of(table for table, _ in self._tables)
         if self._tally.skipped:
             notes.append(self._skipped())
         return Reading(self.kind, self.columns, self._tally.rows, self._tally.skipped, None, notes, self.files)
 
-    def _batch(self, part: Part, roles: Roles, chunk: Chunk, times: Times, tally: Tally) -> pl.DataFrame:
+    def _batch(self, table: RawTable, roles: Roles, chunk: Chunk, times: Times, tally: Tally) -> pl.DataFrame:
         cells = chunk.cells
         rows = times.parse(_time_cells(cells, roles)).to_dict()
         rows[self.kind] = words = _words(cells, roles)
         if words.estimated_size() > limits.DOCUMENT:
             for row in (words.str.len_bytes() > limits.DOCUMENT).arg_true():
-                place, size = f"{chunk.place(row)} of {part.name}", limits.DOCUMENT // limits.MB
-                raise Error(f"The {self.kind} on {place} is over {size} MB. Split or remove it.")
+                raise Error(
+                    "columns.too_long",
+                    kind=_word_for(self.kind),
+                    location=chunk.locate(row),
+                    source=table.name,
+                    megabytes=limits.DOCUMENT // limits.MB,
+                )
         usable = words != ""
         if words.has_nulls() or rows["time"].has_nulls():
             usable = usable.fill_null(False) & rows["time"].is_not_null()
         tally.rows += cells.height
         if not usable.all():
-            self._count_unusable(part, roles, chunk, ~usable, rows, tally)
+            self._count_unusable(table, roles, chunk, ~usable, rows, tally)
 
         def text(header: str | None) -> pl.Series:
             if header is None or header not in cells:
@@ -157,7 +161,7 @@ class Reader:
             return as_text(cells[header]).str.strip_chars()
 
         if "count" in self.columns:
-            rows["count"] = _counts(part, chunk, roles.count, usable)
+            rows["count"] = _counts(table, chunk, roles.count, usable)
             usable &= rows["count"] > 0
         if "author" in self.columns:
             authors = text(roles.author)
@@ -172,7 +176,7 @@ class Reader:
 
     def _count_unusable(
         self,
-        part: Part,
+        table: RawTable,
         roles: Roles,
         chunk: Chunk,
         unusable: pl.Series,
@@ -182,7 +186,7 @@ class Reader:
         """Blank rows, and the header again where files were joined, are no rows. The rest are skipped."""
         skipped = unusable.arg_true()
         cells = chunk.cells[skipped]
-        if part.has_blank_rows:
+        if table.has_blank_rows:
             texts = {each.name: as_text(each).str.strip_chars(" \t\r\n\0\x1a\xa0\u3000\ufeff") for each in cells}
             filled = pl.DataFrame(texts).select(pl.any_horizontal(pl.all().fill_null("") != "")).to_series()
             skipped = skipped.filter(filled & texts[roles.time[0]].ne_missing(roles.time[0]))
@@ -191,41 +195,42 @@ class Reader:
             row = skipped[0]
             value = (as_text(_time_cells(chunk.cells[row], roles)).item() or "").strip()
             if rows["time"].is_not_null()[row]:
-                fault = (f"it has no {self.kind}", "没有内容")
-            elif value:
-                english, chinese = why_unusable(value)
-                fault = (f"{shown(value)} {english}", shown(value) + chinese)
+                fault = Message("columns.no_words", kind=_word_for(self.kind))
             else:
-                fault = ("it has no time", "没有时间")
-            place = chunk.place(row)
-            tally.example = (
-                f"{place} of {part.name}: {fault[0]}",
-                f"{part.name} 第 {place.split()[1]} 行，{fault[1]}",
-            )
+                fault = why_unusable(value) if value else Message("columns.no_time")
+            tally.example = (table.name, chunk.locate(row), fault)
         tally.skipped += len(skipped)
 
     def _skipped(self) -> Note:
-        skipped, rows, (english, chinese) = self._tally.skipped, self._tally.rows, self._tally.example
-        share = f"{skipped / rows:.1%}"
+        assert self._tally.example
+        skipped, rows, (source, location, fault) = self._tally.skipped, self._tally.rows, self._tally.example
         return Note(
-            "skipped",
-            f"{skipped:,} of {rows:,} rows ({share}) skipped for want of a usable time or {self.kind}. "
-            f"The first is {english}.",
-            f"{rows:,} 行中有 {skipped:,} 行（{share}）因缺少可用的时间或内容而被跳过。首例：{chinese}。",
+            "columns.skipped",
+            skipped=skipped,
+            rows=rows,
+            share=skipped / rows,
+            kind=_word_for(self.kind),
+            source=source,
+            location=location,
+            fault=fault,
         )
 
     def _no_rows(self) -> Error:
-        return NoData(f"There are no rows in {self._name}. Give a table with a time and a text or term in each row.")
+        return NoData("columns.no_rows", source=self._name)
 
     def proof_in(self, index: int) -> Proof | None:
-        part, roles = self._parts[index]
-        return find_proof(_time_cells(chunk.cells, roles) for chunk in part.chunks(roles, roles.time))
+        table, roles = self._tables[index]
+        return find_proof(_time_cells(chunk.cells, roles) for chunk in table.chunks(roles, roles.time))
 
     def _proof_for(self, index: int, own_proof: Callable[[int], Proof | None]) -> Proof | None:
         """A file's own dates settle its order of day and month; else the other files', if they agree."""
         proof = own_proof(index)
-        orders = dict([proof] if proof else filter(None, map(own_proof, range(len(self._parts)))))
+        orders = dict([proof] if proof else filter(None, map(own_proof, range(len(self._tables)))))
         return orders.popitem() if len(orders) == 1 else None
+
+
+def _word_for(kind: Kind) -> Message:
+    return Message(f"columns.{kind}")
 
 
 def _time_cells(cells: pl.DataFrame, roles: Roles) -> pl.Series:
@@ -244,7 +249,7 @@ def _words(cells: pl.DataFrame, roles: Roles) -> pl.Series:
     return pl.DataFrame(columns).select(joined).to_series()
 
 
-def _counts(part: Part, chunk: Chunk, header: str | None, usable: pl.Series) -> pl.Series:
+def _counts(table: RawTable, chunk: Chunk, header: str | None, usable: pl.Series) -> pl.Series:
     if header is None:
         return pl.ones(len(usable), pl.Int64, eager=True)
     cells = chunk.cells[header]
@@ -260,10 +265,13 @@ def _counts(part: Part, chunk: Chunk, header: str | None, usable: pl.Series) -> 
     wrong = usable & ~counts.is_between(0, limits.COUNT).fill_null(False)
     if wrong.any():
         row = wrong.arg_true()[0]
-        value = "blank" if cells[row] is None else shown(cells[row])
+        value = Message("columns.blank") if cells[row] is None else quoted(cells[row])
         raise Error(
-            f"The count on {chunk.place(row)} of {part.name} is {value}. Each cell of {shown(header)} "
-            f"must be a whole number from 0 to {limits.COUNT:,}. Mend it, or rename the column if it does "
-            "not count rows."
+            "columns.bad_count",
+            location=chunk.locate(row),
+            source=table.name,
+            value=value,
+            header=header,
+            limit=limits.COUNT,
         )
     return counts

@@ -10,9 +10,10 @@ from typing import Any
 import polars as pl
 
 from hotterms.errors import Error
+from hotterms.model.messages import Message
 from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
-from hotterms.reading.raw import Chunk, Part, Roles, in_chunks, plain, shown, unique_headers
+from hotterms.reading.raw import Chunk, Name, RawTable, Roles, in_chunks, plain, unique_headers
 
 Record = Mapping[Any, Any]
 Key = tuple[Any, ...]
@@ -21,23 +22,39 @@ _KEYS_FROM = 1_000
 """The columns of JSON Lines are the keys of this many lines."""
 _loads = json.JSONDecoder(parse_float=str, strict=False).decode
 _LINE = re.compile(rb"\S[^\n]*")
+_THE_LIST = Message("files.the_list")
 
 
-def open_records(name: str, records: Sequence[Any]) -> Part:
+def parse_rows(data: bytes) -> list[dict[str, Any]]:
+    """The rows of a posted JSON document, as a source that reads exactly like a file with these bytes."""
+    name = Message("files.the_body")
+    try:
+        document = _loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise Error("files.not_json", source=name, cause=str(error)) from None
+    rows = _rows_of(document, name)
+    _require_objects(rows, name)
+    return rows
+
+
+def _require_objects(records: Sequence[Any], name: Name) -> None:
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict | Mapping):
-            example = '{"time": "2024-03-05 09:07", "text": "…"}'
-            raise Error(f"Row {number:,} of {name} is {shown(record)}. Each must be an object: {example}.")
+            raise Error("files.no_object", number=number, source=name, value=str(record))
+
+
+def open_records(records: Sequence[Any], name: Name = _THE_LIST) -> RawTable:
+    _require_objects(records, name)
     keys = _keys(records, name)
 
     def chunks(_: Roles, wanted: list[str]) -> Iterator[Chunk]:
         step, columns = 100_000, {header: keys[header] for header in wanted}
         return in_chunks(_frame(records[at : at + step], columns) for at in range(0, len(records), step))
 
-    return Part(name, _frame(records[: limits.SAMPLE_ROWS], keys), chunks, has_blank_rows=False)
+    return RawTable(name, _frame(records[: limits.SAMPLE_ROWS], keys), chunks, has_blank_rows=False)
 
 
-def open_json(file: TextFile, start: bytes) -> Part:
+def open_json(file: TextFile, start: bytes) -> RawTable:
     """`start` is the first piece of the text, from its first bracket."""
     first_line, _, rest = start[: limits.DOCUMENT].partition(b"\n")
     if start.startswith(b"{") and rest.lstrip().startswith(b"{") and first_line.rstrip().endswith(b"}"):
@@ -46,24 +63,23 @@ def open_json(file: TextFile, start: bytes) -> Part:
     for piece in file.utf8():
         data += piece
         if len(data) > limits.JSON_ARRAY:
-            size = limits.JSON_ARRAY // limits.MB
-            raise Error(f"{file.name} is a JSON document of over {size} MB. Save it as JSON Lines.")
+            raise Error("files.large_json", source=file.name, megabytes=limits.JSON_ARRAY // limits.MB)
     try:
         document = _loads(data.decode())
     except (ValueError, RecursionError) as error:
         if start.startswith(b"{") and re.search(rb"(?m)^\{.*\}\s*$", start):
             return _open_lines(file)
-        raise Error(f"{file.name} is not valid JSON ({error}). Mend it there, or export it again.") from None
-    return open_records(file.name, _rows_of(document, file.name))
+        raise Error("files.not_json", source=file.name, cause=str(error)) from None
+    return open_records(_rows_of(document, file.name), file.name)
 
 
-def _rows_of(document: Any, name: str) -> list[Any]:
+def _rows_of(document: Any, name: Name) -> list[Any]:
     """The array of rows, also where an API has wrapped it or pandas has written it by columns."""
-    if isinstance(document, list):
-        return document
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
     if arrays := dict(_arrays(document)):
         if len(arrays) > 1:
-            raise Error(f"{name} holds several arrays of rows: {shown(', '.join(arrays))}. Save just one.")
+            raise Error("files.several_arrays", source=name, names=list(arrays))
         return next(iter(arrays.values()))
     columns = list(document.values())
     if len(columns) > 1 and all(isinstance(column, dict) for column in columns):
@@ -79,7 +95,7 @@ def _arrays(document: dict[str, Any]) -> Iterator[tuple[str, list[Any]]]:
             yield key, value
 
 
-def _open_lines(file: TextFile) -> Part:
+def _open_lines(file: TextFile) -> RawTable:
     lines = (match[0] for block in file.blocks() for match in _LINE.finditer(block))
     top = [record for record in map(_record, islice(lines, _KEYS_FROM)) if record]
     keys = _keys(top, file.name)
@@ -89,10 +105,10 @@ def _open_lines(file: TextFile) -> Part:
         for block in file.blocks():
             if not block.isspace():
                 cells = _read_lines(block, {header: keys[header] for header in wanted}, roles.time[0])
-                yield Chunk(cells, partial(_place, block, line))
+                yield Chunk(cells, partial(_line_number, block, line))
             line += block.count(b"\n")
 
-    return Part(file.name, _frame(top[: limits.SAMPLE_ROWS], keys), chunks, has_blank_rows=False)
+    return RawTable(file.name, _frame(top[: limits.SAMPLE_ROWS], keys), chunks, has_blank_rows=False)
 
 
 def _read_lines(block: bytes, keys: dict[str, Key], time: str) -> pl.DataFrame:
@@ -126,13 +142,12 @@ def _record(line: bytes) -> Record | None:
     return record if isinstance(record, dict) else None
 
 
-def _place(block: bytes, first_line: int, row: int) -> str:
+def _line_number(block: bytes, first_line: int, row: int) -> Message:
     start = next(islice(_LINE.finditer(block), row, None)).start()
-    line = first_line + block.count(b"\n", 0, start)
-    return f"line {line:,}"
+    return Message("files.line", number=first_line + block.count(b"\n", 0, start))
 
 
-def _keys(records: Sequence[Record], name: str) -> dict[str, Key]:
+def _keys(records: Sequence[Record], name: Name) -> dict[str, Key]:
     """Each column's header, and the key, or the two, under which its cells are."""
     keys: list[Key] = []
     outer_keys = list({key: None for record in records for key in record})

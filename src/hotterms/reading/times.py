@@ -9,9 +9,10 @@ from datetime import date, datetime
 import polars as pl
 
 from hotterms.errors import Error
+from hotterms.model.messages import Message
 from hotterms.options import Options
 from hotterms.reading.forms import EXCEL_DAYS, PADDING, NoYear, Number, Written, form_of, sort_of
-from hotterms.reading.raw import as_text, flag, shown
+from hotterms.reading.raw import Name, as_text
 
 _EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9000, 1, 1)
 _EXCEL_DAYS_TO_1970 = 25_569
@@ -30,7 +31,7 @@ Proof = tuple[str, str]
 class Times:
     """Reads one column, chunk by chunk. `prove` is called once, if the order of day and month matters."""
 
-    def __init__(self, options: Options, source: str, prove: Callable[[], Proof | None]) -> None:
+    def __init__(self, options: Options, source: Name, prove: Callable[[], Proof | None]) -> None:
         self._options, self._source, self._prove = options, source, prove
         self._proof: Proof | None = None
 
@@ -76,23 +77,18 @@ class Times:
             # A lone "3/5" may be anything, and so it is skipped like any unusable cell.
             if self._options.allow_skipped or re.fullmatch("[-/0-9]+", value):
                 return None
-            raise Error(f"In {self._source}, {shown(value)} {why_unusable(value)[0]}.") from None
+            raise Error("times.unusable_in", source=self._source, fault=why_unusable(value)) from None
 
     def _order(self, value: str) -> str:
         if self._options.date_order:
             return self._options.date_order
         self._proof = self._proof or self._prove()
-        remedy = f"Give {flag('date_order')} as dmy or mdy"
         if self._proof is None:
-            if re.match(r"\d\d([-/.])\d\d?\1\d\d?\b", value):
-                remedy += f", or {flag('year')} if the year comes first"
-            raise Error(f"In {self._source}, day and month can't be told apart in {shown(value)}. {remedy}.")
+            key = "times.ambiguous_year" if re.match(r"\d\d([-/.])\d\d?\1\d\d?\b", value) else "times.ambiguous"
+            raise Error(key, source=self._source, value=value)
         order, example = self._proof
         if re.search(_PROOFS["mdy" if order == "dmy" else "dmy"], value):
-            raise Error(
-                f"In {self._source}, {shown(example)} and {shown(value)} put day and month in opposite "
-                f"orders. Write them one way. {remedy} to skip those of the other order."
-            )
+            raise Error("times.both_orders", source=self._source, example=example, value=value)
         return order
 
 
@@ -106,17 +102,17 @@ def find_proof(chunks: Iterable[pl.Series]) -> Proof | None:
     return None
 
 
-def why_unusable(value: str) -> tuple[str, str]:
-    """What is wrong with a time, as the end of an English and of a Chinese sentence about it."""
+def why_unusable(value: str) -> Message:
+    """What is wrong with a time, as a clause."""
     if sort_of(value) == "clock":
-        return "is a time of day with no date, and today's is never assumed", "只有时刻，没有日期"
+        return Message("times.no_date", value=value)
     try:
         form_of(_tidy(value), Options(), lambda _: "dmy")
     except NoYear:
-        return f"has no year; give it with {flag('year')}", "没有年份"
+        return Message("times.no_year", value=value)
     if re.fullmatch(r"\d\.\d+E\+\d+", value):
-        return "has lost its last digits in a spreadsheet", "的末几位已被电子表格舍去"
-    return "is not a time such as 2024-03-05 09:07", "不是可识别的时间"
+        return Message("times.lost_digits", value=value)
+    return Message("times.no_time", value=value)
 
 
 def parse_moment(value: str | date, options: Options) -> tuple[datetime, int | None, bool]:
@@ -129,10 +125,10 @@ def parse_moment(value: str | date, options: Options) -> tuple[datetime, int | N
             if _EARLIEST <= clock < _LATEST:
                 return clock, None if offset is None else int(offset.total_seconds()), len(text) == 10
     cells = pl.Series([text])
-    form = Times(options, "the time given", lambda: find_proof([cells])).form(text)
+    form = Times(options, Message("times.given"), lambda: find_proof([cells])).form(text)
     row = _read(cells, form).row(0, named=True)
     if form is None or row["time"] is None:
-        raise Error(f"{shown(text)} {why_unusable(text)[0]}.")
+        raise Error("times.unusable", fault=why_unusable(text))
     bare = not form.has_clock or (form == EXCEL_DAYS and float(text).is_integer())
     return row["time"], row.get("offset"), bare
 

@@ -72,7 +72,7 @@ def _entries(words: WordList | None, option: str) -> Iterator[Any]:
         elif isinstance(item, list | tuple | set) and option == "merge":
             yield [str(spelling) for spelling in (sorted(item) if isinstance(item, set) else item)]
         else:
-            raise Error(f"{option} holds {item!r}. Give it the path of a text file, or a list of terms.")
+            raise Error("words.bad_entry", name=option, value=item)
 
 
 def _without_jieba_fields(line: str) -> str:
@@ -85,8 +85,7 @@ def _checked(pattern: str) -> str:
         pl.Series([""]).str.contains(pattern)
     except pl.exceptions.PolarsError as error:
         cause = str(error).split("error: ")[-1].splitlines()[0]
-        shown = pattern.removeprefix("(?i)")
-        raise Error(f"The pattern /{shown}/ in ignore can't be used ({cause}). Mend or remove it.") from None
+        raise Error("words.bad_pattern", pattern=pattern.removeprefix("(?i)"), cause=cause) from None
     return pattern
 
 
@@ -99,7 +98,7 @@ def _groups(merge: WordList | None) -> tuple[tuple[str, ...], ...]:
             if len(spellings) == 1 and _HAN_WORDS.fullmatch(entry):
                 spellings = entry.split()
             if len(spellings) == 1:
-                raise Error(f"merge has {entry!r} on its own. Write the spellings of a group as A, B, C.")
+                raise Error("words.lone_spelling", entry=entry)
         groups.append([spelling.strip() for spelling in spellings if spelling.strip()])
     return join_overlapping(groups)
 
