@@ -11,7 +11,7 @@ from stores import rows_of, searches, terms_of
 from hotterms import Error
 from hotterms.cli import main
 from hotterms.options import Options
-from hotterms.store import KeyReused, Store, is_store, repeats, transaction
+from hotterms.store import KeyReused, Store, digests, is_store, transaction
 
 
 @pytest.fixture
@@ -123,14 +123,14 @@ def test_one_bad_file_adds_nothing_and_is_not_remembered(store, tmp_path, monkey
 
 
 def test_a_file_that_is_rotated_while_it_is_read_is_refused(store, tmp_path, monkeypatch):
-    path, by_bytes = save(tmp_path / "a.csv", log("x y")), repeats.by_bytes
-    monkeypatch.setattr(repeats, "by_bytes", lambda *given: save(path, log("z")) and by_bytes(*given))
+    path, by_bytes = save(tmp_path / "a.csv", log("x y")), digests.by_bytes
+    monkeypatch.setattr(digests, "by_bytes", lambda *given: save(path, log("z")) and by_bytes(*given))
     with pytest.raises(Error, match="rewritten while"):
         store.add(path)
 
 
 def test_a_file_that_grows_while_it_is_read_loses_and_hides_no_row(store, tmp_path, monkeypatch):
-    path, digest_bytes, states = tmp_path / "a.csv", repeats.digest_bytes, [b"time,term\n", log("x y z")]
+    path, digest_bytes, states = tmp_path / "a.csv", digests.digest_bytes, [b"time,term\n", log("x y z")]
 
     def growing(*given):
         save(path, states.pop(0))
@@ -140,7 +140,7 @@ def test_a_file_that_grows_while_it_is_read_loses_and_hides_no_row(store, tmp_pa
         return digest
 
     with monkeypatch.context() as patch:
-        patch.setattr(repeats, "digest_bytes", growing)
+        patch.setattr(digests, "digest_bytes", growing)
         assert store.add(save(path, b"")).added == 2
     store.add([path, save(tmp_path / "b.csv", log("a b"))])
     assert terms_of(store) == list("abxyz")

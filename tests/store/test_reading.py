@@ -130,7 +130,7 @@ def test_a_table_outlives_compaction_and_pruning(tmp_path):
 
 
 def test_a_reader_that_never_ends_does_not_fill_the_disk(tmp_path, monkeypatch):
-    monkeypatch.setattr(transaction, "PATIENCE", -1)
+    monkeypatch.setattr(transaction, "RETENTION", -1)
     store = Store(tmp_path)
     store.add(searches(days=2))
     table = store.table(Options())
@@ -145,7 +145,7 @@ def test_a_reader_that_never_ends_does_not_fill_the_disk(tmp_path, monkeypatch):
 )
 def test_options_that_cannot_apply_are_named(tmp_path, options):
     Store(tmp_path).add(written(""))
-    with pytest.raises(Error, match=f"^{next(iter(options))} "):
+    with pytest.raises(Error, match=f"^--{next(iter(options))} "):
         Store(tmp_path).table(Options(**options))
 
 
@@ -164,7 +164,7 @@ def flip(content):
         ("*/catalog.sqlite", lambda content: b"x" * len(content), "is damaged"),
         ("*/catalog.sqlite", None, "No such file|cannot find"),
         ("*/format.json", lambda content: b"{", "is damaged"),
-        ("*/format.json", lambda content: b'{"format": 2}', "format 2.*Upgrade"),
+        ("*/format.json", lambda content: b'{"format": 99}', "format 99.*Upgrade"),
     ],
 )
 def test_damage_and_newer_formats_are_named(tmp_path, pattern, spoil, message):

@@ -6,6 +6,7 @@ import click
 
 import hotterms
 from hotterms.cli.common import clear_progress, with_options
+from hotterms.model.messages import Message
 from hotterms.options import READ
 
 
@@ -22,10 +23,11 @@ def add(store: str, sources: tuple[str, ...], **options: Any) -> None:
     done = hotterms.Store(store).add(list(sources), **options)
     clear_progress()
     if done.columns:
-        click.echo("Columns: " + ", ".join(f"{role} {name!r}" for role, name in done.columns.items()), err=True)
+        columns = ", ".join(f"{role} {name!r}" for role, name in done.columns.items())
+        click.echo(Message("store.columns", columns=columns).text, err=True)
     for note in done.notes:
         click.echo(note.text, err=True)
-    click.echo(f"Rows added: {done.added:,}; already there: {done.already_there:,}; skipped: {done.skipped:,}")
+    click.echo(Message("store.added", added=done.added, already_there=done.already_there, skipped=done.skipped).text)
 
 
 @click.command()
@@ -33,4 +35,4 @@ def add(store: str, sources: tuple[str, ...], **options: Any) -> None:
 @click.option("--before", metavar="DATE", required=True, help="The first day to keep.")
 def prune(store: str, before: str) -> None:
     """Remove a store's old days."""
-    click.echo(f"Rows removed: {hotterms.Store(store).prune(before):,}")
+    click.echo(Message("store.removed", rows=hotterms.Store(store).prune(before)).text)

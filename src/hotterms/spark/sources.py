@@ -14,17 +14,18 @@ from pyspark.sql.types import StructField, StructType
 
 from hotterms.errors import NoData
 from hotterms.model.findings import Kind, Reading
+from hotterms.model.messages import Message
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.columns import choose_roles
-from hotterms.reading.raw import Part, in_chunks, unique_headers
+from hotterms.reading.raw import RawTable, in_chunks, unique_headers
 from hotterms.reading.reader import Reader, Tally
 from hotterms.reading.times import Proof
 from hotterms.spark.jobs import Frames, each_partition, fetch, partition
 from hotterms.store import catalog, columns
 from hotterms.store.snapshot import choose_columns
 
-_NAME = "the frame"
+_NAME = Message("files.the_frame")
 
 
 class Source(Protocol):
@@ -42,7 +43,7 @@ def open_frame(frame: DataFrame, options: Options) -> tuple[DataFrame, Source]:
     kinds: tuple[Kind, ...] = ("text", "term")
     for kind in kinds:
         if set(frame.columns) - {"day"} == set(columns.empty(kind).columns):
-            stored = StoredRows(_facts(frame, kind, options), options)
+            stored = StoredRows(_metadata(frame, kind, options), options)
             return frame.select(*stored.needed), stored
     frame, headers = _flat(frame)
     plain = PlainRows(frame, headers, options)
@@ -56,7 +57,7 @@ class PlainRows:
         self.options, self._headers = options, headers
         self._sample = self._named(fetch(frame.limit(limits.SAMPLE_ROWS)))
         self._reader(iter(()))  # Refuses a frame without rows.
-        self.roles = choose_roles(self._part(iter(())), options)
+        self.roles = choose_roles(self._table(iter(())), options)
         sizes = dict(fetch(frame.groupBy(F.spark_partition_id()).count()).sort(pl.first()).iter_rows())
         self._firsts = dict(zip(sizes, accumulate(sizes.values(), initial=1), strict=False))
         """The number of each partition's first row, for messages."""
@@ -80,12 +81,12 @@ class PlainRows:
     def _named(self, piece: pl.DataFrame) -> pl.DataFrame:
         return piece.rename(lambda number: self._headers[int(number)])
 
-    def _part(self, pieces: Frames) -> Part:
+    def _table(self, pieces: Frames) -> RawTable:
         named = map(self._named, pieces)
-        return Part(_NAME, self._sample, lambda *_: in_chunks(named, self._firsts.get(partition(), 1)))
+        return RawTable(_NAME, self._sample, lambda *_: in_chunks(named, self._firsts.get(partition(), 1)))
 
     def _reader(self, pieces: Frames) -> Reader:
-        return Reader(_NAME, [self._part(pieces)], self.options, others=False)
+        return Reader(_NAME, [self._table(pieces)], self.options, others=False)
 
 
 def _flat(frame: DataFrame) -> tuple[DataFrame, list[str]]:
@@ -113,11 +114,11 @@ def _numbered(frame: DataFrame) -> DataFrame:
 class StoredRows:
     """A frame from a store's folder, whose rows are read already."""
 
-    def __init__(self, facts: catalog.Facts, options: Options) -> None:
-        assert facts.kind
-        self._kind = facts.kind
-        self._headers, self._cells = choose_columns(facts, options, authors=True)
-        self.options = replace(options, author=options.author or "author") if facts.author_named else options
+    def __init__(self, metadata: catalog.Metadata, options: Options) -> None:
+        assert metadata.kind
+        self._kind = metadata.kind
+        self._headers, self._cells = choose_columns(metadata, options, authors=True)
+        self.options = replace(options, author=options.author or "author") if metadata.author_named else options
         self.needed = {"offset", *(name for cell in self._cells.values() for name in cell.meta.root_names())}
 
     def batches(self, pieces: Frames, tally: Tally) -> Frames:
@@ -131,14 +132,14 @@ class StoredRows:
         return Reading(self._kind, self._headers, tally.rows)
 
 
-def _facts(frame: DataFrame, kind: Kind, options: Options) -> catalog.Facts:
+def _metadata(frame: DataFrame, kind: Kind, options: Options) -> catalog.Metadata:
     """The catalog's, if the store is on the driver's disks; else what the rows themselves tell."""
     file = urlsplit(next(iter(frame.inputFiles()), ""))
     if file.scheme == "file" and catalog.is_store(folder := Path(url2pathname(file.path)).parent.parent):
         with catalog.reading(folder) as db:
-            return catalog.load_facts(db)
-    facts = catalog.Facts(kind, {role: [role] for role in ("time", kind, "count", "author")})
+            return catalog.load_metadata(db)
+    metadata = catalog.Metadata(kind, {role: [role] for role in ("time", kind, "count", "author")})
     if options.by or options.author:
         keys = frame.select(F.explode(F.json_object_keys("other"))).distinct()
-        facts.headers["other"] = fetch(keys).to_series().sort().to_list()
-    return facts
+        metadata.headers["other"] = fetch(keys).to_series().sort().to_list()
+    return metadata

@@ -46,18 +46,18 @@ class Store:
         """Remove the days before this date, as the times were written. Returns how many rows they had."""
         moment, _, bare = parse_moment(before, Options())
         if not bare:
-            raise Error(f"before is {before}; prune removes whole days, so give a date such as 2024-03-05.")
+            raise Error("store.not_a_day", value=before)
         day = moment.date().isoformat()
         catalog.check(self.folder)  # Only an add may create a store.
-        with begin(self.folder) as change:
-            old = datafiles.select(change.db, "day < ?", day)
-            for part in old:
-                change.retire(part)
+        with begin(self.folder) as transaction:
+            old = datafiles.select(transaction.db, "day < ?", day)
+            for file in old:
+                transaction.retire(file)
             if old:
-                change.db.execute("DELETE FROM ids WHERE day < ?", (day,))
-                change.facts.pruned_before = max(day, change.facts.pruned_before or day)
-                change.commit()
-        return sum(part.rows for part in old)
+                transaction.db.execute("DELETE FROM ids WHERE day < ?", (day,))
+                transaction.metadata.pruned_before = max(day, transaction.metadata.pruned_before or day)
+                transaction.commit()
+        return sum(file.rows for file in old)
 
     def files(self) -> list[Path]:
         """The Parquet files that hold the rows now, each row once. A later add or prune may remove them."""
@@ -65,11 +65,11 @@ class Store:
             found = self._paths(db)
         if all(path.exists() for path in found):
             return found
-        with begin(self.folder) as change:  # Waits for a writer, or finishes a killed one's moves.
-            return self._paths(change.db)
+        with begin(self.folder) as transaction:  # Waits for a writer, or finishes a killed one's moves.
+            return self._paths(transaction.db)
 
     def _paths(self, db: sqlite3.Connection) -> list[Path]:
-        return sorted(datafiles.places(self.folder, part.name, part.day).live for part in datafiles.select(db))
+        return sorted(datafiles.paths(self.folder, file.name, file.day).live for file in datafiles.select(db))
 
     def version(self) -> Hashable:
         """A value that changes whenever the rows do."""

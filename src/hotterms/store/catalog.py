@@ -14,37 +14,14 @@ from filelock import FileLock, Timeout
 
 from hotterms.errors import Error, NoData
 from hotterms.model.findings import Kind
+from hotterms.model.messages import Message
+from hotterms.store import migrations
 from hotterms.support import progress
 
-FORMAT = 1
 HOME = "_hotterms"
 """Everything but the rows. Spark, Hive and Arrow pass over names that start with an underscore."""
 
-_LITTER = (HOME, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
-_SCHEMA = """
-CREATE TABLE state (id TEXT NOT NULL, revision INTEGER NOT NULL, facts TEXT NOT NULL);
-CREATE TABLE files (
-    name TEXT PRIMARY KEY, day TEXT NOT NULL, revision INTEGER NOT NULL, crc INTEGER NOT NULL,
-    rows INTEGER NOT NULL, weight INTEGER NOT NULL, authors TEXT NOT NULL, slots BLOB NOT NULL
-);
-CREATE INDEX files_by_day ON files (day);
-CREATE INDEX files_by_revision ON files (revision);
-CREATE TABLE retired (
-    name TEXT PRIMARY KEY, day TEXT NOT NULL, revision INTEGER NOT NULL, since REAL NOT NULL
-);
-CREATE INDEX retired_by_revision ON retired (revision);
-CREATE INDEX retired_by_time ON retired (since);
-CREATE TABLE sources (
-    bytes_digest BLOB PRIMARY KEY, bytes_size INTEGER NOT NULL, head BLOB NOT NULL,
-    rows_digest BLOB NOT NULL, rows_size INTEGER NOT NULL, rows INTEGER NOT NULL, last TEXT,
-    whole INTEGER NOT NULL
-);
-CREATE INDEX sources_by_size ON sources (bytes_size);
-CREATE INDEX sources_by_head ON sources (head, rows);
-CREATE TABLE ids (header TEXT, id TEXT, day TEXT NOT NULL, PRIMARY KEY (header, id)) WITHOUT ROWID;
-CREATE TABLE keys (key BLOB PRIMARY KEY, digest BLOB NOT NULL) WITHOUT ROWID;
-INSERT INTO state VALUES (lower(hex(randomblob(16))), 0, '{}');
-"""
+_IGNORED = (HOME, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 
 
 class StoreError(Error):
@@ -52,8 +29,8 @@ class StoreError(Error):
 
 
 @dataclass
-class Facts:
-    """What holds for the whole store."""
+class Metadata:
+    """What holds for the whole store: the JSON in the catalog's `state.facts`. A key that is absent has its default."""
 
     kind: Kind | None = None
     headers: dict[str, list[str | list[str]]] = field(default_factory=dict)
@@ -68,8 +45,8 @@ def is_store(path: Any) -> bool:
     return isinstance(path, str | os.PathLike) and os.path.isdir(Path(path, HOME))  # noqa: PTH112 (never raises)
 
 
-def damaged(path: Path, cause: object) -> StoreError:
-    return StoreError(f"{path} is damaged ({cause}). Restore the store from a backup, or add its data anew.")
+def damaged(path: Path, cause: Message | str) -> StoreError:
+    return StoreError("store.damaged", path=path, cause=cause)
 
 
 def sync(path: Path) -> None:
@@ -85,13 +62,13 @@ def sync(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, waiting_for: str) -> Iterator[None]:
+def locked(path: Path, waiting_for: Message | str) -> Iterator[None]:
     """Exclude other processes and threads. The system frees the lock if its holder dies."""
     lock = FileLock(path)
     try:
         lock.acquire(timeout=2, poll_interval=0.005)
     except Timeout:
-        progress.say(f"Waiting for {waiting_for}", important=True)
+        progress.say(Message("store.waiting", other=waiting_for), important=True)
         lock.acquire(poll_interval=0.005)
     try:
         yield
@@ -101,23 +78,24 @@ def locked(path: Path, waiting_for: str) -> Iterator[None]:
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """The catalog, in a transaction that sees one revision."""
-    with _failures(folder, "read"), closing(_open_catalog(folder)) as db:
+    """The catalog, in a transaction that sees one revision. It may be of any earlier format."""
+    with _failures(folder, "store.unreadable"), closing(_open_catalog(folder)) as db:
         db.execute("BEGIN")
         yield db
 
 
 @contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    """The catalog, for the only writer. A missing or empty folder becomes a store."""
-    with _failures(folder, "write to"):
+    """The catalog, for the only writer. A missing or empty folder becomes a store, and an older one is migrated."""
+    with _failures(folder, "store.unwritable"):
         if not is_store(folder):
             _prepare(folder)
-        with locked(folder / f"{HOME}.lock", f"another writer of {folder}"):
+        with locked(folder / f"{HOME}.lock", Message("store.another_writer", folder=folder)):
             if not is_store(folder):
                 _create(folder)
             with closing(_open_catalog(folder)) as db:
                 db.execute("PRAGMA synchronous = EXTRA")
+                _migrate(folder, db)
                 yield db
 
 
@@ -126,12 +104,12 @@ def version(db: sqlite3.Connection) -> tuple[str, int]:
     return identity, revision
 
 
-def load_facts(db: sqlite3.Connection) -> Facts:
-    return Facts(**json.loads(db.execute("SELECT facts FROM state").fetchone()[0]))
+def load_metadata(db: sqlite3.Connection) -> Metadata:
+    return Metadata(**json.loads(db.execute("SELECT facts FROM state").fetchone()[0]))
 
 
-def save_facts(db: sqlite3.Connection, facts: Facts) -> None:
-    db.execute("UPDATE state SET facts = ?", (json.dumps(asdict(facts)),))
+def save_metadata(db: sqlite3.Connection, metadata: Metadata) -> None:
+    db.execute("UPDATE state SET facts = ?", (json.dumps(asdict(metadata)),))
 
 
 def lease(folder: Path) -> sqlite3.Connection:
@@ -139,7 +117,7 @@ def lease(folder: Path) -> sqlite3.Connection:
 
     It is SQLite's shared lock on an empty database, which needs no right to write and dies with its process.
     """
-    with _failures(folder, "read"):
+    with _failures(folder, "store.unreadable"):
         check(folder)
         db = _connect(folder / HOME / "readers.sqlite")
         db.executescript("BEGIN; SELECT * FROM sqlite_master;")
@@ -157,38 +135,52 @@ def has_readers(folder: Path) -> bool:
 
 def _prepare(folder: Path) -> None:
     if folder.is_file():
-        raise Error(f"{folder} is a file. Name the store's folder first, and then the sources.")
+        raise Error("store.is_a_file", folder=folder)
     folder.mkdir(parents=True, exist_ok=True)
-    foreign = [path.name for path in folder.iterdir() if not path.name.startswith(_LITTER)]
+    foreign = [path.name for path in folder.iterdir() if not path.name.startswith(_IGNORED)]
     if foreign and not is_store(folder):  # Another writer may have made it one meanwhile.
-        raise Error(f"{folder} is not a store, and holds {foreign[0]}. Name a new or empty folder.")
+        raise Error("store.foreign_folder", folder=folder, name=foreign[0])
 
 
 def _create(folder: Path) -> None:
     draft = folder / f"{HOME}.draft"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    (draft / "format.json").write_text(json.dumps({"format": FORMAT}) + "\n")
-    for name, script in (("catalog.sqlite", _SCHEMA), ("readers.sqlite", "PRAGMA user_version = 1;")):
-        with closing(sqlite3.connect(draft / name)) as db:
-            db.executescript(f"BEGIN; {script} COMMIT;")
-    sync(draft / "format.json")
-    sync(draft)
+    with closing(sqlite3.connect(draft / "readers.sqlite")) as db:
+        db.execute("PRAGMA user_version = 1")
+    with closing(sqlite3.connect(draft / "catalog.sqlite", isolation_level=None)) as db:
+        migrations.create(db)
+    _write_format(draft)
     draft.rename(folder / HOME)
     sync(folder)
     sync(folder.parent)
 
 
+def _migrate(folder: Path, db: sqlite3.Connection) -> None:
+    """Earlier releases go by format.json, so it shuts them out before the catalog changes."""
+    if migrations.format_of(db) < migrations.latest():
+        _write_format(folder / HOME)
+        migrations.upgrade(db)
+
+
+def _write_format(home: Path) -> None:
+    draft = home / "format.json.draft"
+    draft.write_text(json.dumps({"format": migrations.latest()}) + "\n")
+    sync(draft)
+    draft.replace(home / "format.json")
+    sync(home)
+
+
 def check(folder: Path) -> None:
     if not is_store(folder):
-        raise NoData(f"{folder} is not a store yet. Add rows with: hotterms add STORE SOURCE")
+        raise NoData("store.no_store", folder=folder)
     path = folder / HOME / "format.json"
     try:
         found = int(json.loads(path.read_bytes())["format"])
     except (FileNotFoundError, ValueError, LookupError, TypeError):
-        raise damaged(path, "it gives no format") from None
-    if found > FORMAT:
-        raise StoreError(f"{path} says format {found}; this release knows {FORMAT}. Upgrade hotterms.")
+        raise damaged(path, Message("store.no_format")) from None
+    if found > migrations.latest():
+        raise StoreError("store.too_new", path=path, found=found, known=migrations.latest())
 
 
 def _open_catalog(folder: Path) -> sqlite3.Connection:
@@ -198,17 +190,15 @@ def _open_catalog(folder: Path) -> sqlite3.Connection:
 
 def _connect(path: Path, timeout: float = 600) -> sqlite3.Connection:
     if not path.stat().st_size:  # SQLite would take it for a new database.
-        raise damaged(path, "it is empty")
+        raise damaged(path, Message("store.no_bytes"))
     return sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
 
 
 @contextmanager
-def _failures(folder: Path, verb: str) -> Iterator[None]:
+def _failures(folder: Path, key: str) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        raise StoreError(
-            f"Can't {verb} the store {folder}: {error}. Check its disk's free space and its permissions."
-        ) from None
+        raise StoreError(key, folder=folder, cause=str(error)) from None
     except sqlite3.DatabaseError as error:
-        raise damaged(folder / HOME / "catalog.sqlite", error) from None
+        raise damaged(folder / HOME / "catalog.sqlite", str(error)) from None

@@ -6,13 +6,12 @@ import polars as pl
 
 from hotterms.errors import Error
 from hotterms.model.findings import Kind
+from hotterms.model.messages import Message
 from hotterms.reading import Reader, find_header
-from hotterms.reading.raw import listed
-from hotterms.store.catalog import Facts
+from hotterms.store.catalog import Metadata
 
 _OTHER = "other:"
 _AS_WRITTEN = ("other", "author", "term", "text")
-_HOLDS = {"text": "documents", "term": "terms"}
 
 
 def to_stored(batch: pl.DataFrame, kind: Kind) -> pl.DataFrame:
@@ -49,39 +48,37 @@ def other_headers(batch: pl.DataFrame) -> list[str]:
     return [name.removeprefix(_OTHER) for name in batch.columns if name.startswith(_OTHER)]
 
 
-def admit(facts: Facts, reader: Reader, batch: pl.DataFrame) -> Facts:
+def record_headers(metadata: Metadata, reader: Reader, batch: pl.DataFrame) -> Metadata:
     """Note a batch's headers, unless it is of the wrong kind."""
-    if facts.kind not in (None, reader.kind):
-        raise Error(
-            f"The store holds {_HOLDS[facts.kind]}, and these rows hold {_HOLDS[reader.kind]}. "
-            f"Name their column with --{facts.kind}, or add them to another store."
-        )
-    facts.kind = reader.kind
+    if metadata.kind not in (None, reader.kind):
+        held, given = Message(f"store.{metadata.kind}_rows"), Message(f"store.{reader.kind}_rows")
+        raise Error("store.other_kind", held=held, given=given, kind=metadata.kind)
+    metadata.kind = reader.kind
     for role, header in [*reader.columns.items(), *(("other", each) for each in other_headers(batch))]:
-        if header not in facts.headers.setdefault(role, []):
-            facts.headers[role].append(header)
-    return facts
+        if header not in metadata.headers.setdefault(role, []):
+            metadata.headers[role].append(header)
+    return metadata
 
 
-def require(facts: Facts, name: str, option: str) -> str:
+def require(metadata: Metadata, name: str, option: str) -> str:
     """The header that a user means, among the columns whose cells are kept as they were written."""
-    headers = _headers(facts, _AS_WRITTEN)
+    headers = _headers(metadata, _AS_WRITTEN)
     header = find_header(name, {each.casefold(): each for each in reversed(headers)}.values())
     if header is None:
-        raise Error(f"{option} is {name!r}; it must be one of the columns {listed(headers)}.")
+        raise Error("store.no_column", role=option, name=name, headers=headers)
     return header
 
 
-def cells(facts: Facts, header: str) -> pl.Expr:
+def cells(metadata: Metadata, header: str) -> pl.Expr:
     """The cells under that header, in whatever case an add had it; null where they were blank or absent."""
 
     def spellings(role: str) -> list[str]:
-        return [each for each in _headers(facts, [role]) if each.casefold() == header.casefold()]
+        return [each for each in _headers(metadata, [role]) if each.casefold() == header.casefold()]
 
     fields = pl.col("other").str.json_decode(pl.Struct(dict.fromkeys(spellings("other"), pl.String)))
     others = [fields.struct[index] for index in range(len(spellings("other")))]
     return pl.coalesce(*others, *filter(spellings, _AS_WRITTEN[1:]))
 
 
-def _headers(facts: Facts, roles: Iterable[str]) -> list[str]:
-    return [each for role in roles for each in facts.headers.get(role, []) if isinstance(each, str)]
+def _headers(metadata: Metadata, roles: Iterable[str]) -> list[str]:
+    return [each for role in roles for each in metadata.headers.get(role, []) if isinstance(each, str)]

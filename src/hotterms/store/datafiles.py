@@ -14,14 +14,16 @@ import numpy as np
 import polars as pl
 
 from hotterms.store.catalog import HOME, StoreError
-from hotterms.tables.table import FEWEST_AUTHORS
+from hotterms.tables import authors
 
+COLUMNS = "name, day, revision, crc, rows, weight, authors, slots"
+"""Those of `DataFile`, by their names in the catalog."""
 _SLOT = ["offset", "first", "last", "count"]
 _NO_OFFSET = -(2**63)
 _ROW_OVERHEAD = 64
 
 
-class Part(NamedTuple):
+class DataFile(NamedTuple):
     """A row of the catalog's table `files`."""
 
     name: str
@@ -29,15 +31,15 @@ class Part(NamedTuple):
     revision: int
     crc: int
     rows: int
-    weight: int
+    size: int
     """About how many bytes its rows take in memory."""
     authors: str
-    """A JSON list of up to FEWEST_AUTHORS distinct authors."""
+    """Its `authors.sample`, as a JSON list."""
     slots: bytes
     """See `slots_of`."""
 
 
-class Places(NamedTuple):
+class Paths(NamedTuple):
     """Where a file is before its commit, while it counts, and once it is replaced or pruned."""
 
     new: Path
@@ -45,63 +47,62 @@ class Places(NamedTuple):
     old: Path
 
 
-def places(folder: Path, name: str, day: str) -> Places:
+def paths(folder: Path, name: str, day: str) -> Paths:
     home = folder / HOME
-    return Places(home / "new" / name, folder / f"day={day}" / f"{name}.parquet", home / "old" / name)
+    return Paths(home / "new" / name, folder / f"day={day}" / f"{name}.parquet", home / "old" / name)
 
 
-def select(db: sqlite3.Connection, where: str = "1", *values: object) -> list[Part]:
-    return [Part(*row) for row in db.execute(f"SELECT * FROM files WHERE {where}", values)]
+def select(db: sqlite3.Connection, where: str = "1", *values: object) -> list[DataFile]:
+    return [DataFile(*row) for row in db.execute(f"SELECT {COLUMNS} FROM files WHERE {where}", values)]
 
 
-def weight(rows: pl.DataFrame) -> int:
-    return int(rows.select(_weight()).item())
+def memory_size(rows: pl.DataFrame) -> int:
+    return int(rows.select(_memory_size()).item())
 
 
-def _weight() -> pl.Expr:
+def _memory_size() -> pl.Expr:
     return (pl.sum_horizontal(pl.col(pl.String).str.len_bytes()).cast(pl.Int64) + _ROW_OVERHEAD).sum()
 
 
-def write(folder: Path, rows: pl.DataFrame, revision: int) -> list[Part]:
+def write(folder: Path, rows: pl.DataFrame, revision: int) -> list[DataFile]:
     """Write one new file for each day of the rows."""
     day = pl.col("time").dt.date().alias("day")
-    authors = pl.col("author").drop_nulls().unique().head(FEWEST_AUTHORS)
-    days = rows.group_by(day).agg(_weight().alias("weight"), authors)
-    facts = {each: rest for each, *rest in days.iter_rows()}
+    days = rows.group_by(day).agg(_memory_size().alias("size"), authors.sample())
+    summaries = {each: rest for each, *rest in days.iter_rows()}
     slots = _summarise(rows)
     frames = rows.with_columns(day).partition_by("day", as_dict=True, include_key=False)
 
-    def write_day(key: tuple[object, ...]) -> Part:
+    def write_day(key: tuple[object, ...]) -> DataFile:
         name, day, content = uuid.uuid4().hex, str(key[0]), io.BytesIO()
         frames[key].write_parquet(content, compression="zstd", compression_level=1)
-        places(folder, name, day).new.write_bytes(content.getbuffer())
-        size, names = facts[key[0]]
+        paths(folder, name, day).new.write_bytes(content.getbuffer())
+        size, names = summaries[key[0]]
         crc = zlib.crc32(content.getbuffer())
-        return Part(name, day, revision, crc, frames[key].height, size, json.dumps(names), slots[day])
+        return DataFile(name, day, revision, crc, frames[key].height, size, json.dumps(names), slots[day])
 
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         return list(pool.map(write_day, frames))
 
 
-def read(folder: Path, parts: Iterable[Part]) -> pl.LazyFrame:
+def read(folder: Path, files: Iterable[DataFile]) -> pl.LazyFrame:
     """The rows of one or more files, checked against their checksums."""
-    return pl.scan_parquet([_content(folder, part) for part in parts])
+    return pl.scan_parquet([_content(folder, file) for file in files])
 
 
-def _content(folder: Path, part: Part) -> bytes:
-    where = places(folder, part.name, part.day)
-    cause = "is missing"
+def _content(folder: Path, file: DataFile) -> bytes:
+    where = paths(folder, file.name, file.day)
+    fault = "store.file_missing"
     for path in where:  # In the order in which a writer moves it, so that it can't slip past.
         try:
             content = path.read_bytes()
         except FileNotFoundError:
             continue
         except OSError as error:
-            raise StoreError(f"Can't read {path}: {error.strerror}. Check its permissions.") from None
-        if zlib.crc32(content) == part.crc:
+            raise StoreError("store.file_unreadable", path=path, cause=error.strerror) from None
+        if zlib.crc32(content) == file.crc:
             return content
-        cause = "is damaged"
-    raise StoreError(f"{where.live} {cause}. Restore that file from a backup, or prune its day.")
+        fault = "store.file_damaged"
+    raise StoreError(fault, path=where.live)
 
 
 def _summarise(rows: pl.DataFrame) -> dict[str, bytes]:
@@ -116,16 +117,16 @@ def _summarise(rows: pl.DataFrame) -> dict[str, bytes]:
     return {str(day): np.array(columns, "<i8").T.tobytes() for day, *columns in slots.iter_rows()}
 
 
-def slots_of(parts: Sequence[Part]) -> pl.DataFrame:
-    """When the files have rows: `offset`, `first` and `last` time, summed `count`, and the `part`'s index.
+def slots_of(files: Sequence[DataFile]) -> pl.DataFrame:
+    """When the files have rows: `offset`, `first` and `last` time, summed `count`, and the `file`'s index.
 
     A slot is a file's rows without an offset, or those of one offset and quarter of an hour. Days begin on
     a quarter of an hour in every zone in use, so the slots give the rows per day under any `tz`.
     """
-    numbers = np.frombuffer(b"".join(part.slots for part in parts), "<i8").reshape(-1, len(_SLOT))
-    sizes = [len(part.slots) // (8 * len(_SLOT)) for part in parts]
+    numbers = np.frombuffer(b"".join(file.slots for file in files), "<i8").reshape(-1, len(_SLOT))
+    sizes = [len(file.slots) // (8 * len(_SLOT)) for file in files]
     return pl.DataFrame(numbers, schema=_SLOT, orient="row").with_columns(
         pl.col("offset").replace(_NO_OFFSET, None).cast(pl.Int32),
         pl.col("first", "last").cast(pl.Datetime("us")),
-        part=pl.Series(np.repeat(np.arange(len(parts)), sizes), dtype=pl.Int64),
+        file=pl.Series(np.repeat(np.arange(len(files)), sizes), dtype=pl.Int64),
     )

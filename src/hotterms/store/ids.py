@@ -21,12 +21,12 @@ _SAVE = f"INSERT INTO ids SELECT * FROM fresh {_KEEP_LATEST}"
 class Ids:
     """The ids in the store and in the add so far."""
 
-    def __init__(self, change: Transaction) -> None:
-        self._change = change
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
         self._headers: set[str] = set()
         # New ids wait in a table of their own: a long write to the catalog would keep its readers waiting.
-        change.db.execute("CREATE TEMP TABLE fresh (header, id, day, PRIMARY KEY (header, id)) WITHOUT ROWID")
-        change.db.execute("PRAGMA temp.cache_size = -100000")  # In KiB; the rest goes to a temporary file.
+        transaction.db.execute("CREATE TEMP TABLE fresh (header, id, day, PRIMARY KEY (header, id)) WITHOUT ROWID")
+        transaction.db.execute("PRAGMA temp.cache_size = -100000")  # In KiB; the rest goes to a temporary file.
 
     def unseen(self, rows: pl.DataFrame, header: str) -> pl.DataFrame:
         """The first row of each new id, and all rows without one."""
@@ -40,30 +40,30 @@ class Ids:
         return rows.filter(new)
 
     def forget(self, row: pl.DataFrame) -> None:
-        for header in {*self._headers, *self._change.facts.indexed}:
+        for header in {*self._headers, *self._transaction.metadata.indexed}:
             id = self._pairs(row, header)["id"][0]
             for table in ("ids", "fresh"):
-                self._change.db.execute(f"DELETE FROM {table} WHERE header = ? AND id = ?", (header, id))
+                self._transaction.db.execute(f"DELETE FROM {table} WHERE header = ? AND id = ?", (header, id))
 
     def save(self) -> None:
-        if self._change.db.execute(_SAVE).rowcount:
-            self._change.changed = True
-            self._change.facts.indexed |= dict.fromkeys(self._headers, self._change.revision)
+        if self._transaction.db.execute(_SAVE).rowcount:
+            self._transaction.changed = True
+            self._transaction.metadata.indexed |= dict.fromkeys(self._headers, self._transaction.revision)
 
     def _catch_up(self, header: str) -> None:
         """Index the rows that came without the option."""
         if header not in self._headers:
             self._headers.add(header)
-            change = self._change
-            for part in datafiles.select(change.db, "revision > ?", change.facts.indexed.get(header, 0)):
-                self._run(_NOTE, self._pairs(datafiles.read(change.folder, [part]).collect(), header), header)
+            transaction = self._transaction
+            for file in datafiles.select(transaction.db, "revision > ?", transaction.metadata.indexed.get(header, 0)):
+                self._run(_NOTE, self._pairs(datafiles.read(transaction.folder, [file]).collect(), header), header)
 
     def _pairs(self, rows: pl.DataFrame, header: str) -> pl.DataFrame:
         # SQLite's JSON functions end a string at a NUL.
-        id = columns.cells(self._change.facts, header).str.replace_many({"\\": "\\\\", "\0": "\\0"})
+        id = columns.cells(self._transaction.metadata, header).str.replace_many({"\\": "\\\\", "\0": "\\0"})
         return rows.select(id=id, day=pl.col("time").dt.date())
 
     def _run(self, query: str, pairs: pl.DataFrame, header: str) -> sqlite3.Cursor:
         quoted = pl.struct("id").struct.json_encode().str.slice(len('{"id":')).str.head(-1)
         members = pairs.drop_nulls().sort("id").select(pl.format('{}:"{}"', quoted, "day").str.join(","))
-        return self._change.db.execute(query, {"header": header, "days": "{" + members.item() + "}"})
+        return self._transaction.db.execute(query, {"header": header, "days": "{" + members.item() + "}"})

@@ -17,12 +17,13 @@ from hotterms.options import READ, Options, specs
 from hotterms.reading import find_header
 from hotterms.store import catalog, columns, datafiles
 from hotterms.tables import zones
-from hotterms.tables.table import FEWEST_AUTHORS, Calendar, calendar_of
+from hotterms.tables.authors import Authors
+from hotterms.tables.table import Calendar, calendar_of
 
 _ZONES_KEPT = 8
 
 
-class Zoned(NamedTuple):
+class Localized(NamedTuple):
     """A snapshot on one zone's wall clock: its calendar, and the first and last time of each file."""
 
     calendar: Calendar
@@ -36,31 +37,31 @@ class Snapshot:
     def __init__(self, folder: Path, db: Connection) -> None:
         self.folder = folder
         self.version = catalog.version(db)
-        self.facts = catalog.load_facts(db)
-        self.parts = datafiles.select(db)
-        if not self.parts:
-            raise NoData(f"The store {folder} has no rows. Add some with: hotterms add STORE SOURCE")
-        self._slots = datafiles.slots_of(self.parts)
+        self.metadata = catalog.load_metadata(db)
+        self.files = datafiles.select(db)
+        if not self.files:
+            raise NoData("store.no_rows", folder=folder)
+        self._slots = datafiles.slots_of(self.files)
         self.offsets: list[int] = self._slots["offset"].drop_nulls().unique().to_list()
-        self._zoned: dict[tzinfo | None, Zoned] = {}
+        self._localized: dict[tzinfo | None, Localized] = {}
 
     @cached_property
     def many_authors(self) -> bool:
-        authors: set[str] = set()
-        for part in self.parts:
-            authors.update(json.loads(part.authors))
-            if len(authors) >= FEWEST_AUTHORS:
-                return True
-        return False
+        authors = Authors()
+        for file in self.files:
+            authors.add(json.loads(file.authors))
+            if authors.many:
+                break
+        return authors.many
 
-    def in_zone(self, zone: tzinfo | None) -> Zoned:
-        known = self._zoned.get(zone)
+    def in_zone(self, zone: tzinfo | None) -> Localized:
+        known = self._localized.get(zone)
         if known is None or known.calendar.future:  # The future comes nearer.
             known = self._localize(zone)
-            self._zoned = dict([*self._zoned.items(), (zone, known)][-_ZONES_KEPT:])
+            self._localized = dict([*self._localized.items(), (zone, known)][-_ZONES_KEPT:])
         return known
 
-    def _localize(self, zone: tzinfo | None) -> Zoned:
+    def _localize(self, zone: tzinfo | None) -> Localized:
         """A slot's first and last time stand for all its rows.
 
         Where midnight, a change of clocks or the present falls inside a slot, its file is read instead.
@@ -70,16 +71,16 @@ class Snapshot:
         )
         length, horizon = self._slots["last"] - self._slots["first"], zones.horizon(zone)
         split = (first.dt.date() != last.dt.date()) | (last - first != length)
-        vague = self._slots["part"].filter(split | (first <= horizon) & (last > horizon)).unique()
-        slots = self._slots.select("part", "count")
+        inexact = self._slots["file"].filter(split | (first <= horizon) & (last > horizon)).unique()
+        slots = self._slots.select("file", "count")
         ends = pl.concat([slots.with_columns(first), slots.with_columns(last, pl.col("count") * 0)])
-        times = [ends.filter(~pl.col("part").is_in(vague.implode()))]
-        for index in vague:
-            rows = datafiles.read(self.folder, [self.parts[index]]).select("count", "time", "offset").collect()
-            times.append(zones.localize(rows, zone).with_columns(part=index))
+        times = [ends.filter(~pl.col("file").is_in(inexact.implode()))]
+        for index in inexact:
+            rows = datafiles.read(self.folder, [self.files[index]]).select("count", "time", "offset").collect()
+            times.append(zones.localize(rows, zone).with_columns(file=index))
         rows = pl.concat(times, how="diagonal_relaxed")
-        extents = rows.group_by("part").agg(first=pl.col("time").min(), last=pl.col("time").max()).sort("part")
-        return Zoned(calendar_of(rows, zone), extents["first"].to_list(), extents["last"].to_list())
+        extents = rows.group_by("file").agg(first=pl.col("time").min(), last=pl.col("time").max()).sort("file")
+        return Localized(calendar_of(rows, zone), extents["first"].to_list(), extents["last"].to_list())
 
 
 class StoreTable:
@@ -87,63 +88,60 @@ class StoreTable:
 
     def __init__(self, snapshot: Snapshot, options: Options, lease: Connection) -> None:
         weakref.finalize(self, lease.close)
-        self._snapshot, facts = snapshot, snapshot.facts
-        assert facts.kind
-        headers, self._columns = choose_columns(facts, options, facts.author_named or snapshot.many_authors)
+        self._snapshot, metadata = snapshot, snapshot.metadata
+        assert metadata.kind
+        headers, self._columns = choose_columns(metadata, options, metadata.author_named or snapshot.many_authors)
         self._zone = zones.choose_zone(options.tz, snapshot.offsets)
-        self._view = (str(self._zone), options.author, options.by, *self._columns)
+        self._options_key = (str(self._zone), options.author, options.by, *self._columns)
         self.calendar, self._firsts, self._lasts = snapshot.in_zone(self._zone)
         self.reading = Reading(
-            facts.kind,
+            metadata.kind,
             headers,
-            sum(part.rows for part in snapshot.parts),
+            sum(file.rows for file in snapshot.files),
             zone=str(self._zone) if self._zone else None,
             files=[str(snapshot.folder)],
         )
 
     def between(self, span: Span) -> pl.DataFrame:
-        found = self._parts(span)
+        found = self._files(span)
         rows = datafiles.read(self._snapshot.folder, found) if found else columns.empty(self.reading.kind).lazy()
         local = zones.localize(rows.select("offset", **self._columns).collect(), self._zone)
         return local.filter(pl.col("time").is_between(*span, closed="left"))
 
     def stamp(self, span: Span) -> Hashable:
-        return span, self._view, tuple(part.name for part in self._parts(span))
+        return span, self._options_key, tuple(file.name for file in self._files(span))
 
-    def _parts(self, span: Span) -> list[datafiles.Part]:
-        extents = zip(self._snapshot.parts, self._firsts, self._lasts, strict=True)
-        return [part for part, first, last in extents if first < span.end and last >= span.start]
+    def _files(self, span: Span) -> list[datafiles.DataFile]:
+        extents = zip(self._snapshot.files, self._firsts, self._lasts, strict=True)
+        return [file for file, first, last in extents if first < span.end and last >= span.start]
 
 
 def choose_columns(
-    facts: catalog.Facts, options: Options, authors: bool
+    metadata: catalog.Metadata, options: Options, authors: bool
 ) -> tuple[dict[str, str | list[str]], dict[str, pl.Expr]]:
     """The header of each role, and how a table's columns are made from the stored ones."""
-    _check(options, facts)
-    roles = ["time", str(facts.kind), "count"] + ["author"] * authors
-    headers = {role: facts.headers[role][0] for role in roles if role in facts.headers}
+    _check(options, metadata)
+    roles = ["time", str(metadata.kind), "count"] + ["author"] * authors
+    headers = {role: metadata.headers[role][0] for role in roles if role in metadata.headers}
     cells = {role: pl.col(role) for role in headers}
     if options.author:
-        headers["author"] = header = columns.require(facts, options.author, "author")
-        cells["author"] = columns.cells(facts, header)
+        headers["author"] = header = columns.require(metadata, options.author, "author")
+        cells["author"] = columns.cells(metadata, header)
     if options.by:
-        headers["by"] = header = columns.require(facts, options.by, "by")
-        cells["group"] = columns.cells(facts, header).fill_null("")
+        headers["by"] = header = columns.require(metadata, options.by, "by")
+        cells["group"] = columns.cells(metadata, header).fill_null("")
     return headers, cells
 
 
-def _check(options: Options, facts: catalog.Facts) -> None:
+def _check(options: Options, metadata: catalog.Metadata) -> None:
     """Options for reading had their say at the add. Naming the same column again is harmless."""
     for name in specs(READ):
         value = getattr(options, name)
         if not value or name == "author":
             continue
-        chosen = [header for each in facts.headers.get(name, []) for header in _as_list(each)]
+        chosen = [header for each in metadata.headers.get(name, []) for header in _as_list(each)]
         if not (chosen and all(find_header(header, chosen) for header in _as_list(value))):
-            raise Error(
-                f"{name} can't apply to a store, whose rows are read already. "
-                f"Leave it out here, and give it to `hotterms add`."
-            )
+            raise Error("store.read_already", name=name)
 
 
 def _as_list(headers: str | list[str]) -> list[str]:

@@ -15,114 +15,115 @@ from pathlib import Path
 import polars as pl
 
 from hotterms.store import catalog, datafiles
-from hotterms.store.datafiles import Part
+from hotterms.store.datafiles import DataFile
 
 BUFFER = 128 * 2**20
-"""The weight of the rows that an add gathers before it writes, and the most that compaction merges."""
+"""The size in memory of the rows that an add gathers before it writes, and the most that compaction merges."""
 MOST_FILES = 4
 """A day with more files than this has its small ones merged."""
-PATIENCE = 3600
+RETENTION = 3600
 """Seconds for which retired files outlive their retirement while somebody is reading."""
 
 
 class Transaction:
     def __init__(self, folder: Path, db: sqlite3.Connection) -> None:
         self.folder, self.db = folder, db
-        self.facts = catalog.load_facts(db)
+        self.metadata = catalog.load_metadata(db)
         self.revision = catalog.version(db)[1] + 1
         self.changed = False
         """Whether rankings may differ afterwards."""
         self._buffer: list[pl.DataFrame] = []
-        self._weight = 0
-        self._new: dict[str, Part] = {}
-        self._retired: dict[str, Part] = {}
+        self._size = 0
+        self._new: dict[str, DataFile] = {}
+        self._retired: dict[str, DataFile] = {}
 
     def append(self, rows: pl.DataFrame) -> None:
         if rows.height:
             self._buffer.append(rows)
-            self._weight += datafiles.weight(rows)
-        if self._weight >= BUFFER:
+            self._size += datafiles.memory_size(rows)
+        if self._size >= BUFFER:
             self._flush()
 
-    def retire(self, part: Part) -> None:
-        if self._new.pop(part.name, None):
-            datafiles.places(self.folder, part.name, part.day).new.unlink()
+    def retire(self, file: DataFile) -> None:
+        if self._new.pop(file.name, None):
+            datafiles.paths(self.folder, file.name, file.day).new.unlink()
         else:
-            self._retired[part.name] = part
+            self._retired[file.name] = file
 
     def remove(self, row: pl.DataFrame) -> bool:
         """Take out one row that equals this one, if there is one."""
         self._flush()
         day = row["time"][0].date().isoformat()
         same = pl.all_horizontal(pl.col(name).eq_missing(row[name]) for name in row.columns)
-        for part in self._parts_by_day({day})[day]:
-            rows = datafiles.read(self.folder, [part]).collect()
+        for file in self._files_by_day({day})[day]:
+            rows = datafiles.read(self.folder, [file]).collect()
             rest = rows.filter(~(same & same.is_first_distinct()))
             if rest.height < rows.height:
-                self.retire(part)
+                self.retire(file)
                 self.append(rest)
                 return True
         return False
 
     def commit(self) -> None:
         self._flush()
-        for day in self._parts_by_day({part.day for part in self._new.values()}).values():
+        for day in self._files_by_day({file.day for file in self._new.values()}).values():
             self._compact(day)
         if self._new:
-            new = [datafiles.places(self.folder, part.name, part.day).new for part in self._new.values()]
+            new = [datafiles.paths(self.folder, file.name, file.day).new for file in self._new.values()]
             with ThreadPoolExecutor(8) as pool:
                 list(pool.map(catalog.sync, [*new, new[0].parent]))
         now = time.time()
-        self.db.executemany("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", self._new.values())
-        for part in self._retired.values():
-            self.db.execute("DELETE FROM files WHERE name = ?", (part.name,))
-            self.db.execute("INSERT INTO retired VALUES (?, ?, ?, ?)", (part.name, part.day, self.revision, now))
+        insert = f"INSERT INTO files ({datafiles.COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+        self.db.executemany(insert, self._new.values())
+        for file in self._retired.values():
+            self.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
+            self.db.execute("INSERT INTO retired VALUES (?, ?, ?, ?)", (file.name, file.day, self.revision, now))
         if self.changed or self._new or self._retired:
             self.db.execute("UPDATE state SET revision = ?", (self.revision,))
-        catalog.save_facts(self.db, self.facts)
+        catalog.save_metadata(self.db, self.metadata)
         self.db.execute("COMMIT")
 
     def _flush(self) -> None:
         if self._buffer:
             self._write(pl.concat(self._buffer))
-            self._buffer, self._weight = [], 0
+            self._buffer, self._size = [], 0
 
     def _write(self, rows: pl.DataFrame) -> None:
-        self._new |= {part.name: part for part in datafiles.write(self.folder, rows, self.revision)}
+        self._new |= {file.name: file for file in datafiles.write(self.folder, rows, self.revision)}
 
-    def _parts_by_day(self, days: set[str]) -> dict[str, list[Part]]:
+    def _files_by_day(self, days: set[str]) -> dict[str, list[DataFile]]:
         found = {
-            day: [part for part in datafiles.select(self.db, "day = ?", day) if part.name not in self._retired]
+            day: [file for file in datafiles.select(self.db, "day = ?", day) if file.name not in self._retired]
             for day in days
         }
-        for part in self._new.values():
-            found.get(part.day, []).append(part)
+        for file in self._new.values():
+            found.get(file.day, []).append(file)
         return found
 
-    def _compact(self, day: list[Part]) -> None:
+    def _compact(self, day: list[DataFile]) -> None:
         """Merge files with others of their own order of size, so that a row is rewritten only a few times."""
         if len(day) <= MOST_FILES:
             return
-        runs: list[list[Part]] = [[]]
+        runs: list[list[DataFile]] = [[]]
         total = 0
-        for part in sorted(day, key=lambda part: part.weight):
-            if total + part.weight > BUFFER or part.weight > max(2 * total, 2**18):
+        for file in sorted(day, key=lambda file: file.size):
+            if total + file.size > BUFFER or file.size > max(2 * total, 2**18):
                 runs.append([])
                 total = 0
-            runs[-1].append(part)
-            total += part.weight
+            runs[-1].append(file)
+            total += file.size
         for run in runs:
             if len(run) > 1:
                 self._write(datafiles.read(self.folder, run).collect())
-                for part in run:
-                    self.retire(part)
+                for file in run:
+                    self.retire(file)
 
 
 @contextmanager
 def begin(folder: Path) -> Iterator[Transaction]:
     """Nothing changes unless the block calls `commit`."""
     with catalog.writing(folder) as db:
-        _settle(folder, db)
+        _reconcile(folder, db)
         db.execute("BEGIN")
         try:
             yield Transaction(folder, db)
@@ -130,24 +131,24 @@ def begin(folder: Path) -> Iterator[Transaction]:
             # The outcome is decided; if tidying fails, the next writer tidies or reports why it can't.
             with suppress(OSError, sqlite3.Error):
                 db.rollback()
-                _settle(folder, db)
+                _reconcile(folder, db)
 
 
-def _settle(folder: Path, db: sqlite3.Connection) -> None:
+def _reconcile(folder: Path, db: sqlite3.Connection) -> None:
     """Make the folders agree with the catalog. It is safe to stop at any point and to repeat."""
     new, old = folder / catalog.HOME / "new", folder / catalog.HOME / "old"
     new.mkdir(exist_ok=True)
     old.mkdir(exist_ok=True)
     last = "SELECT name, day FROM retired WHERE revision = (SELECT revision FROM state)"
     for name, day in db.execute(last).fetchall():
-        where = datafiles.places(folder, name, day)
+        where = datafiles.paths(folder, name, day)
         with suppress(FileNotFoundError):
             _move(where.live, where.old)
         with suppress(OSError):
             where.live.parent.rmdir()  # Only if it is empty.
     for path in list(new.iterdir()):
         if found := datafiles.select(db, "name = ?", path.name):
-            _move(path, datafiles.places(folder, path.name, found[0].day).live)
+            _move(path, datafiles.paths(folder, path.name, found[0].day).live)
         else:
             path.unlink()
     _delete_retired(folder, db)
@@ -156,9 +157,9 @@ def _settle(folder: Path, db: sqlite3.Connection) -> None:
 def _delete_retired(folder: Path, db: sqlite3.Connection) -> None:
     if not db.execute("SELECT 1 FROM retired").fetchone():
         return
-    before = time.time() - PATIENCE if catalog.has_readers(folder) else float("inf")
+    before = time.time() - RETENTION if catalog.has_readers(folder) else float("inf")
     for name, day in db.execute("SELECT name, day FROM retired WHERE since < ?", (before,)).fetchall():
-        for path in datafiles.places(folder, name, day):
+        for path in datafiles.paths(folder, name, day):
             path.unlink(missing_ok=True)
     db.execute("DELETE FROM retired WHERE since < ?", (before,))
 

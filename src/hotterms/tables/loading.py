@@ -12,8 +12,9 @@ from hotterms.model.findings import Reading, Span
 from hotterms.options import Options
 from hotterms.reading import open_source
 from hotterms.tables import zones
+from hotterms.tables.authors import Authors
 from hotterms.tables.spill import RowBuffer
-from hotterms.tables.table import FEWEST_AUTHORS, Calendar, calendar_of
+from hotterms.tables.table import Calendar, calendar_of
 
 C = TypeVar("C", bound="Profile")
 
@@ -39,7 +40,7 @@ class Profile:
         self._tz = options.tz
         self.zone: tzinfo | None = zones.choose_zone(options.tz, ())
         self._offsets: set[int] = set()
-        self._authors: set[str] = set()
+        self._authors = Authors()
         self._authors_named = options.author is not None
         self._calendars: list[Calendar] = []
 
@@ -57,20 +58,19 @@ class Profile:
         return True
 
     def _add(self, rows: pl.DataFrame) -> None:
-        if "author" in rows.columns and len(self._authors) < FEWEST_AUTHORS:
-            self._authors.update(rows["author"].drop_nulls().unique().head(FEWEST_AUTHORS))
+        self._authors.add_rows(rows)
         self._calendars.append(calendar_of(rows, self.zone))
 
     def absorb(self, other: "Profile") -> None:
         """Take in the profile of other rows. The calendar is sound only if each was taken in the final `zone`."""
         self._offsets |= other._offsets
-        self._authors |= other._authors
+        self._authors.add(other._authors.names)
         self._calendars += other._calendars
         self.zone = zones.choose_zone(self._tz, self._offsets)
 
     def finish(self, reading: Reading) -> None:
         columns = dict(reading.columns)
-        if not self._authors_named and len(self._authors) < FEWEST_AUTHORS:
+        if not self._authors_named and not self._authors.many:
             columns.pop("author", None)
         self.reading = replace(reading, columns=columns, zone=str(self.zone) if self.zone else None)
         self.calendar = functools.reduce(Calendar.merge, self._calendars)

@@ -15,8 +15,6 @@ import polars as pl
 from hotterms.model.findings import Group, Reading, Span
 from hotterms.tables.zones import DAY_MICROSECONDS, from_microseconds, horizon, microseconds
 
-FEWEST_AUTHORS = 20
-"""An author column that the user did not name is used only with this many distinct values."""
 _PIECE_ROWS = 200_000
 
 

@@ -4,24 +4,18 @@ Only digests of whole earlier files count, of their bytes or of their rows, so a
 because it looks like another.
 """
 
-import gzip
 import hashlib
 import json
 import sqlite3
-import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
 from hotterms.options import READ, Options, specs
-from hotterms.reading.decoding import check_expansion
-from hotterms.reading.raw import explained
-
-_CHUNK = 2**20
+from hotterms.reading.decoding import unpacked
 
 
 class Source(NamedTuple):
@@ -41,13 +35,13 @@ class Source(NamedTuple):
 
 
 class Digest:
-    """The SHA-256 of a stream, and of those of its beginnings that have the given sizes."""
+    """The SHA-256 of a stream, and of those of its prefixes that have the given sizes."""
 
     def __init__(self, sizes: Iterable[int] = (), seed: bytes = b"") -> None:
         self._hash = hashlib.sha256(seed)
         self._stops = deque(sorted(set(sizes)))
         self.size = 0
-        self.beginnings: dict[int, bytes] = {}
+        self.prefixes: dict[int, bytes] = {}
 
     def update(self, chunk: bytes) -> None:
         rest = memoryview(chunk)
@@ -57,14 +51,14 @@ class Digest:
             self.size += len(piece)
             rest = rest[len(piece) :]
             if self._stops and self._stops[0] == self.size:
-                self.beginnings[self._stops.popleft()] = self.value()
+                self.prefixes[self._stops.popleft()] = self.value()
 
     def value(self) -> bytes:
         return self._hash.digest()
 
 
 def encode(rows: pl.DataFrame) -> bytes:
-    """Rows as the bytes that are digested. They are part of the format, and blind to how rows are batched."""
+    """Rows as the bytes that are digested. They are file of the format, and blind to how rows are batched."""
     cells = pl.all().to_physical().cast(pl.String).fill_null("")
     lines = rows.select((pl.concat_str(cells, separator="\x1f") + "\x1e").str.join().cast(pl.Binary))
     return bytes(lines.item())
@@ -87,12 +81,8 @@ def digest_bytes(path: Path, options: Options, sizes: Iterable[int]) -> Digest:
     given = {name: getattr(options, name) for name in specs(READ) if name != "allow_skipped"}
     seed = json.dumps({name: value for name, value in given.items() if value}, sort_keys=True)
     digest = Digest(sizes, seed.encode())
-    with explained(path.name), path.open("rb") as raw:
-        stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
-        with suppress(EOFError, zlib.error, gzip.BadGzipFile):  # The reader says what is wrong with it.
-            while chunk := stream.read(_CHUNK):
-                digest.update(chunk)
-                check_expansion(path.name, raw.tell(), digest.size)
+    for chunk in unpacked(path):
+        digest.update(chunk)
     return digest
 
 
@@ -102,13 +92,13 @@ def byte_sizes(db: sqlite3.Connection) -> list[int]:
 
 def by_bytes(db: sqlite3.Connection, digest: Digest) -> Source | None:
     """The longest earlier file with whose bytes this one begins."""
-    for value in reversed(digest.beginnings.values()):
+    for value in reversed(digest.prefixes.values()):
         if found := db.execute("SELECT * FROM sources WHERE bytes_digest = ?", (value,)).fetchone():
             return Source(*found)
     return None
 
 
-def alike(db: sqlite3.Connection, first: pl.DataFrame, longer_than: int) -> list[Source]:
+def with_same_head(db: sqlite3.Connection, first: pl.DataFrame, longer_than: int) -> list[Source]:
     """The earlier files that have the same first row."""
     query = "SELECT * FROM sources WHERE head = ? AND rows > ? AND last IS NOT NULL"
     return [Source(*row) for row in db.execute(query, (head_of(first), longer_than))]
@@ -122,7 +112,7 @@ def by_rows(candidates: list[Source], batches: Iterator[pl.DataFrame]) -> Source
         digest.update(encode(batch))
         if digest.size >= longest:
             break
-    found = [each for each in candidates if digest.beginnings.get(each.rows_size) == each.rows_digest]
+    found = [each for each in candidates if digest.prefixes.get(each.rows_size) == each.rows_digest]
     return max(found, key=lambda each: each.rows, default=None)
 
 
