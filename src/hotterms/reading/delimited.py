@@ -1,7 +1,7 @@
-"""CSV and its kin.
+"""CSV and its kin: where the table is, and what its bad rows mean.
 
-Polars reads blocks that follow the standard. In any other block, the rows that break it are first rewritten:
-a quote that does not enclose a cell is text, and surplus separators belong to the text column.
+A block that follows the standard goes to Polars as it is. In any other, the bad rows are first rewritten: a quote
+that does not enclose a cell is text, and surplus separators belong to the text column.
 """
 
 import re
@@ -17,6 +17,7 @@ from hotterms.model.messages import Message, Note
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
+from hotterms.reading.dialects import Dialect
 from hotterms.reading.forms import sort_of
 from hotterms.reading.layout import locate_table
 from hotterms.reading.raw import Chunk, RawTable, Roles, unique_headers
@@ -24,58 +25,16 @@ from hotterms.reading.raw import Chunk, RawTable, Roles, unique_headers
 _SEPARATORS = (b"\t", b"\x01", b";", b"|", b",")
 
 
-class _Dialect:
-    def __init__(self, separator: bytes) -> None:
-        self.separator, self.pattern = separator, rf"\x{separator[0]:02x}"
-        quoted = rf' *"((?:[^"]++|"")*+)(?:"[ \r]*(?=[{self.pattern}\n])|\Z)'
-        self._quoted = re.compile(quoted.encode())
-        self._blank = re.compile(rf"[\s{self.pattern}]*\n".encode())
-        self._bare = re.compile(rf"[^{self.pattern}\n]*".encode())
-
-    def row(self, block: bytes, start: int, *, final: bool, one_line: bool = False) -> tuple[list[bytes], int]:
-        """The cells of the row at `start`, and its end. No cells, if a quote may close in the next block."""
-        end = block.index(b"\n", start) + 1
-        if block.find(b'"', start, end) < 0:
-            return block[start:end].rstrip(b"\r\n").split(self.separator), end
-        cells, limit = [], end if one_line else len(block)
-        while True:
-            match = self._quoted.match(block, start, limit)
-            if match and match.end() < limit:
-                cells.append(match[1].replace(b'""', b'"'))
-            elif match and not final:
-                return [], start
-            else:
-                match = self._bare.match(block, start)
-                assert match
-                cells.append(match[0].rstrip(b"\r"))
-            start = match.end() + 1
-            if block[start - 1] != self.separator[0]:
-                return cells, start
-
-    def rows(self, block: bytes) -> Iterator[tuple[list[str], int]]:
-        """Each row and its end. A run of blank rows is one."""
-        end = 0
-        while end < len(block):
-            blank = self._blank.match(block, end)
-            cells, end = ([], blank.end()) if blank else self.row(block, end, final=True)
-            yield [cell.decode() for cell in cells], end
-
-    def fit(self, block: bytes) -> tuple[int, int]:
-        """How many of the first rows this separator leaves with a time, and with the same number of cells."""
-        rows = [cells for cells, _ in islice(self.rows(block), 30) if len(cells) > 1]
-        widths = Counter(map(len, rows))
-        return sum(any(map(sort_of, cells[:50])) for cells in rows), max(widths.values(), default=0)
-
-
 def open_delimited(file: TextFile, options: Options) -> RawTable:
     head = _head(file)
     if head.count(0, 0, 2000) > len(head[:2000]) // 5:
         raise Error("files.not_text", source=file.name)
-    dialects = [_Dialect(separator) for separator in _SEPARATORS if separator in head[:65536]]
+    dialects = [Dialect(separator) for separator in _SEPARATORS if separator in head[:65536]]
     if not dialects:
         raise Error("files.one_column", source=file.name, start=head[:200].decode(errors="ignore"))
-    dialect = max(dialects, key=lambda each: each.fit(head)) if len(dialects) > 1 else dialects[0]
-    grid, ends = zip(*islice(dialect.rows(head), limits.SAMPLE_ROWS), strict=True)
+    dialect = max(dialects, key=lambda each: _fit(each, head)) if len(dialects) > 1 else dialects[0]
+    top = dialect.top_rows(head, limits.SAMPLE_ROWS)
+    grid = dialect.split(top)
     header, first = locate_table(grid, options)
     body = [row for row in grid[first:] if any(row)]
     if header is None:
@@ -88,13 +47,20 @@ def open_delimited(file: TextFile, options: Options) -> RawTable:
             names = [*names, ""]
     names = unique_headers(names, file.name)
     sample = {name: [row[at] if at < len(row) else None for row in body] for at, name in enumerate(names)}
-    start = ends[first - 1] if first else 0
+    start = sum(map(len, top[:first]))
 
     def chunks(roles: Roles, _: list[str]) -> Iterator[Chunk]:
-        return _Body(part, dialect, roles).chunks(file, start)
+        return _Body(table, dialect, roles).chunks(file, start)
 
-    part = RawTable(file.name, pl.DataFrame(sample, schema=dict.fromkeys(names, pl.String)), chunks)
-    return part
+    table = RawTable(file.name, pl.DataFrame(sample, schema=dict.fromkeys(names, pl.String)), chunks)
+    return table
+
+
+def _fit(dialect: Dialect, head: bytes) -> tuple[int, int]:
+    """How many of the first rows this separator leaves with a time, and with the same number of cells."""
+    rows = [cells for cells in dialect.split(dialect.top_rows(head, 30)) if len(cells) > 1]
+    widths = Counter(map(len, rows))
+    return sum(any(map(sort_of, cells[:50])) for cells in rows), max(widths.values(), default=0)
 
 
 def _head(file: TextFile) -> bytes:
@@ -111,8 +77,8 @@ def _head(file: TextFile) -> bytes:
 class _Body:
     """One pass over the rows below the header."""
 
-    def __init__(self, part: RawTable, dialect: _Dialect, roles: Roles) -> None:
-        self._part, self._dialect, self._names = part, dialect, part.sample.columns
+    def __init__(self, table: RawTable, dialect: Dialect, roles: Roles) -> None:
+        self._table, self._dialect, self._names = table, dialect, table.sample.columns
         self._text = self._names.index(roles.words[-1])
         self._line, self._ragged_rows, self._first_ragged = 1, 0, 0
         separator, bare = dialect.pattern, rf'[^"{dialect.pattern}\r\n]*'
@@ -122,7 +88,7 @@ class _Body:
         cell = rf'(?:"(?:[^"\n]++|"")*+"|{bare}+)'
         self._standard_lines = rf"(?:{cell}(?:{separator}{cell}){more}\r?\n)*+".encode()
 
-        times = {re.sub("[0-9]", "0", cell or "").strip(): cell for cell in part.sample[roles.time[0]]}
+        times = {re.sub("[0-9]", "0", cell or "").strip(): cell for cell in table.sample[roles.time[0]]}
         shapes = {
             re.sub("0+", "[0-9]+", re.sub("[A-Za-z]+", "[A-Za-z]+", re.escape(shape)).replace("\\ ", " "))
             for shape, cell in times.items()
@@ -147,14 +113,14 @@ class _Body:
     def _read(self, block: bytes, *, final: bool) -> tuple[Chunk, bytes]:
         """The block's rows, and its last one again if that may go on in the next."""
         if block.isspace() or not block:
-            cells, rows, end = self._parse(b""), block, len(block)
+            cells, rows, end = self._dialect.read(b"", self._names), block, len(block)
         elif standard := self._read_standard(block, final):
             cells, end = standard
             rows = block[:end]
         else:
             rows, end = self._mend(block, final)
-            cells = self._parse(rows)
-        chunk = Chunk(cells, partial(_place, cells, self._line))
+            cells = self._dialect.read(rows, self._names)
+        chunk = Chunk(cells, partial(_line_number, cells, self._line))
         self._line += cells.height if cells.height and b'"' not in rows else rows.count(b"\n")
         return chunk, block[end:]
 
@@ -163,10 +129,10 @@ class _Body:
         if quoted:
             rest = pl.Series([block]).cast(pl.String).str.replace(self._standard_rows, "")
             end -= rest.str.len_bytes().item()
-            if end < len(block) and self._dialect.row(block, end, final=final)[0]:
+            if end < len(block) and self._dialect.row_at(block, end, final=final):
                 return None
         try:
-            cells = self._parse(block[:end])
+            cells = self._dialect.read(block[:end], self._names)
         except pl.exceptions.PolarsError:  # A row has too many cells.
             return None
         if quoted and cells.height < block.count(b"\n", 0, end):
@@ -175,76 +141,69 @@ class _Body:
                 return None
         return cells, end
 
-    def _parse(self, rows: bytes) -> pl.DataFrame:
-        # With a header of our own, no block begins with a short row or with what looks like compressed data.
-        header = self._dialect.separator.join(b"%d" % at for at in range(len(self._names)))
-        cells = pl.read_csv(
-            b"".join((header, b"\n", rows)),
-            separator=self._dialect.separator.decode(),
-            quote_char='"' if b'"' in rows else None,
-            infer_schema=False,
-            truncate_ragged_lines=False,
-        )
-        cells.columns = self._names
-        return cells
-
     def _mend(self, block: bytes, final: bool) -> tuple[bytes, int]:
         """The block's rows as the standard writes them, and where they end."""
-        standard, like_a_row = re.compile(self._standard_lines), re.compile(self._like_a_row)
-        mended, start, line = [], 0, self._line
+        standard = re.compile(self._standard_lines)
+        pieces: list[bytes] = []
+        bad_lines: dict[int, int] = {}  # By their index among the pieces.
+        start, line = 0, self._line
         while match := standard.match(block, start):
-            mended.append(match[0])
+            pieces.append(match[0])
             start, line = match.end(), line + match[0].count(b"\n")
-            if start == len(block):
+            if not (row := self._dialect.row_at(block, start, final=final)):
                 break
-            cells, end = self._dialect.row(block, start, final=final)
-            if not cells:
-                break
-            lines = block[start:end].splitlines()
-            if len(lines) > 1 and like_a_row.match(lines[0]) and like_a_row.match(lines[-1]):
-                if b'"' not in block[start:end]:  # Lines that end in a lone carriage return.
-                    mended += [self._write(each.split(self._dialect.separator), line) for each in lines]
-                    start, line = end, line + 1
-                    continue
-                stray = len(list(islice(filter(like_a_row.match, lines), 3))) == 3
-                self._note_quotes(line, stray)
-                if stray:
-                    cells, end = self._dialect.row(block, start, final=True, one_line=True)
-            mended.append(self._write(cells, line))
-            start, line = end, line + block.count(b"\n", start, end)
-        return b"".join(mended), start
+            rows, size = self._rows_in(row, line)
+            for each in rows:
+                bad_lines[len(pieces)] = line
+                pieces.append(each)
+            start, line = start + size, line + row.count(b"\n", 0, size)
+        for index, cells in zip(bad_lines, self._dialect.split([pieces[at] for at in bad_lines]), strict=True):
+            pieces[index] = self._dialect.write(self._fitted(cells, bad_lines[index]))
+        return b"".join(pieces), start
 
-    def _write(self, cells: list[bytes], line: int) -> bytes:
-        separator, width = self._dialect.separator, len(self._names)
+    def _rows_in(self, row: bytes, line: int) -> tuple[list[bytes], int]:
+        """What seems one row may be several. Gives the first of them, or all, and the bytes that they take."""
+        lines, like_a_row = row.splitlines(), re.compile(self._like_a_row).match
+        may_be_several = len(lines) > 1 and like_a_row(lines[0]) and like_a_row(lines[-1])
+        if not may_be_several:
+            return [row], len(row)
+        if b'"' not in row:  # Lines that end in a lone carriage return.
+            return [each + b"\n" for each in lines], len(row)
+        is_stray = len(list(islice(filter(like_a_row, lines), 3))) == 3
+        key = "files.quotes_as_rows" if is_stray else "files.quotes_as_cell"
+        self._table.notes.setdefault(key, Note(key, source=self._table.name, line=line))
+        size = row.index(b"\n") + 1 if is_stray else len(row)
+        return [row[:size]], size
+
+    def _fitted(self, cells: list[str], line: int) -> list[str]:
+        """No more cells than columns."""
+        width = len(self._names)
         # Blank surplus cells are only trailing separators, unless the last column is one that may be blank.
-        if len(cells) > width and not b"".join(cells[width:]).strip() and self._last_is_filled(cells):
-            cells = cells[:width]
+        surplus_is_blank = len(cells) > width and not "".join(cells[width:]).encode().strip()
+        if surplus_is_blank and self._last_is_filled(cells):
+            return cells[:width]
         if (surplus := len(cells) - width) > 0:
             text = slice(self._text, self._text + surplus + 1)
-            cells[text] = [separator.join(cells[text])]
+            cells[text] = [self._dialect.separator.decode().join(cells[text])]
             self._note_ragged(line)
-        return separator.join(b'"%s"' % cell.replace(b'"', b'""') for cell in cells) + b"\n"
+        return cells
 
-    def _last_is_filled(self, cells: list[bytes]) -> bool:
+    def _last_is_filled(self, cells: list[str]) -> bool:
         width = len(self._names)
-        return self._text == width - 1 or not cells[width - 1] or all(self._part.sample[self._names[-1]])
+        return self._text == width - 1 or not cells[width - 1] or all(self._table.sample[self._names[-1]])
 
     def _note_ragged(self, line: int) -> None:
         self._ragged_rows += 1
         self._first_ragged = self._first_ragged or line
-        self._part.notes["ragged"] = Note(
+        self._table.notes["ragged"] = Note(
             "files.ragged",
-            source=self._part.name,
+            source=self._table.name,
             rows=self._ragged_rows,
             line=self._first_ragged,
             header=self._names[self._text],
         )
 
-    def _note_quotes(self, line: int, stray: bool) -> None:
-        key = "files.quotes_as_rows" if stray else "files.quotes_as_cell"
-        self._part.notes.setdefault(key, Note(key, source=self._part.name, line=line))
 
-
-def _place(cells: pl.DataFrame, first_line: int, row: int) -> Message:
+def _line_number(cells: pl.DataFrame, first_line: int, row: int) -> Message:
     breaks = cells.head(row).select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).sum())
     return Message("files.line", number=first_line + row + breaks.item())
