@@ -6,6 +6,8 @@ import pytest
 from streams import DAYS, LAST, Stream, hot, log, terms
 
 import hotterms
+from hotterms.options import Options
+from hotterms.reading.words import Words
 
 PLANTED = {"云朵芋泥挞": 40, "Orbit Nine": 30, "停水": 20}
 
@@ -65,6 +67,13 @@ def test_merged_spellings_count_as_one(rows, given, words):
         found = {row.term: (row.count, row.history) for row in hotterms.rank(rows, merge=merge).rows}
         assert found == {"云朵芋泥挞": (40, 0), "Orbit Nine": (30, 0), "停水": (29, 28)}
         assert hotterms.explain(rows, "断水", merge=merge).row.count == 29
+
+
+def test_a_list_that_is_not_utf8_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("今天的天气很好\n我们的生活", "gbk")
+    (tmp_path / "b.txt").write_text("停水", "utf-8-sig")
+    words = Words.of(Options(ignore=tmp_path / "a.txt", keep=tmp_path / "b.txt"))
+    assert [note.text for note in words.notes] == ["a.txt was read as gb18030."]
 
 
 def test_an_ignored_term_does_not_return_with_a_neighbour():

@@ -12,11 +12,12 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import xlwt
-from saved_tables import ENGLISH, ROWS, TIMES, as_csv, as_xlsx, read, rows_of, saved
+from saved_tables import CHINESE, ENGLISH, ROWS, TIMES, as_csv, as_xlsx, read, rows_of, saved
 
 from hotterms import Error
 from hotterms.options import Options
 from hotterms.reading import decoding, frames, limits, open_source, read_lines
+from hotterms.reading.records import parse_rows
 
 CLEAN, BODY = as_csv(), as_csv(header=None)
 HEADER = ("time", "text")
@@ -25,6 +26,9 @@ LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
 FRAME = pl.DataFrame(ROWS, schema=HEADER, orient="row")
 PANDAS = FRAME.to_pandas()
 TRADITIONAL = rows_of(["今天的天氣很好，我們去公園散步", "這家店裏的服務太差了", "新出的手機值得買嗎？"])
+JAPANESE = ["今日は天気がいいので公園を散歩しました", "この店のサービスはひどい", "新しいスマホは買うべき？"]
+KOREAN = ["오늘은 날씨가 좋아서 공원을 산책했다", "이 가게는 서비스가 너무 나쁘다", "새 휴대폰을 사야 할까요?"]
+RUSSIAN = ["Сегодня хорошая погода, идём в парк", "В этом магазине плохой сервис", "Стоит ли покупать телефон?"]
 
 
 def as_xls():
@@ -56,6 +60,7 @@ FILES = {
     "semicolons": as_csv(delimiter=";"),
     "bars": as_csv(delimiter="|"),
     "hive": as_csv(header=None, delimiter="\x01"),
+    "hive in gbk": as_csv(header=None, delimiter="\x01").encode("gbk"),
     "all quoted": as_csv(quoting=csv.QUOTE_ALL),
     "space after the comma": as_csv(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "crlf": as_csv(lineterminator="\r\n"),
@@ -64,6 +69,7 @@ FILES = {
     "some lone crs": as_csv(ROWS[:55]) + as_csv(ROWS[55:], None, lineterminator="\r"),
     "no last line end": CLEAN.rstrip(),
     "cut within a character": CLEAN.rstrip().encode() + "好".encode()[:2],
+    "gbk cut within a character": CLEAN.rstrip().encode("gbk") + "好".encode("gbk")[:1],
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": as_csv(delimiter="\t").encode("utf-16"),
     "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
@@ -153,6 +159,9 @@ def test_blocks_may_end_anywhere(form, block, tmp_path, monkeypatch):
     [
         (TRADITIONAL, "cp950", {}),
         (TRADITIONAL, "gb18030", {}),
+        (rows_of(JAPANESE), "shift_jis", {}),
+        (rows_of(KOREAN), "euc_kr", {}),
+        (rows_of(RUSSIAN), "cp1251", {}),
         (rows_of(ENGLISH), "cp1252", {}),
         (rows_of(ENGLISH), "utf-8", {}),
         (rows_of(["好⭐😊 charset=gbk"]), "utf-8", {}),
@@ -169,6 +178,30 @@ def test_encodings_of_tables_and_word_lists(rows, encoding, options, tmp_path):
     assert read(saved(tmp_path, as_csv(rows).encode(encoding)), **options)[0].rows() == rows
     words = [text for _, text in rows]
     assert read_lines(saved(tmp_path, "\r\n".join(words).encode(encoding)), **options) == words
+
+
+def test_one_note_names_each_encoding_other_than_utf8(tmp_path):
+    for name, encoding in zip("abcde", ["gbk", "utf-8", "utf-8-sig", "gbk", "utf-16"], strict=True):
+        saved(tmp_path, as_csv([(time, text + name) for time, text in ROWS]).encode(encoding), f"{name}.csv")
+    notes = [note.text for note in read(tmp_path)[1].notes if note.kind == "encoding"]
+    assert notes == ["'a.csv', 'd.csv' were read as gb18030.", "e.csv was read as utf-16."]
+
+
+@pytest.mark.parametrize("texts", [CHINESE, ENGLISH, JAPANESE, KOREAN, RUSSIAN], ids=["zh", "en", "ja", "ko", "ru"])
+@pytest.mark.parametrize("rows", [5, 60])
+@pytest.mark.parametrize("byte", [b"\xff", b"\xe9", b"\x92"])
+def test_damaged_utf8_is_an_error(texts, rows, byte, tmp_path):
+    content = as_csv(rows_of(texts)[:rows]).encode().replace(b" 2\n", byte + b" 2\n")
+    with pytest.raises(Error, match="not utf-8 throughout: see line 4"):
+        read(saved(tmp_path, content))
+
+
+@pytest.mark.parametrize("damage_first", [True, False])
+def test_damage_megabytes_from_any_other_sign_of_utf8_is_an_error(damage_first, tmp_path):
+    damaged, ascii, sound = b"2024-03-01,caf\xe9\n", b"2024-03-01," + b"plain words " * 100 + b"\n", "2024-03-01,“so”\n"
+    lines = [damaged, ascii * 8_000, sound.encode()][:: 1 if damage_first else -1]
+    with pytest.raises(Error, match=f"not utf-8 throughout: see line {2 if damage_first else 8_003:,}"):
+        read(saved(tmp_path, b"".join([b"time,text\n", *lines])))
 
 
 def test_the_encoding_is_chosen_by_what_follows_megabytes_of_ascii(tmp_path):
@@ -241,6 +274,31 @@ def test_batches_are_bounded_and_can_be_read_again(kind, tmp_path, monkeypatch):
             assert len(batches) > 1
             assert pl.concat(batches).rows() == ROWS
             assert reader.reading().rows == len(ROWS)
+
+
+def test_a_lazy_frame_is_read_piece_by_piece(tmp_path):
+    pl.concat([FRAME] * 10_000).write_parquet(tmp_path / "a", row_group_size=50_000)
+    with open_source(pl.scan_parquet(tmp_path / "a"), Options()) as reader:
+        sizes = [batch.height for batch in reader.batches()]
+    assert sum(sizes) == 600_000
+    assert max(sizes) < 200_000
+
+
+@pytest.mark.parametrize("wrap", [lambda rows: rows, lambda rows: {"data": rows}, lambda rows: rows[0]])
+def test_a_posted_body_reads_like_a_file(wrap, tmp_path):
+    body = json.dumps(wrap([{"time": "2024-03-01", "text": "a", "user": {"id": 7}, "price": 1.5}])).encode()
+    posted = read(parse_rows(body), others=True)[0]
+    assert posted.equals(read(saved(tmp_path, body), others=True)[0])
+    assert posted["author"].to_list() == ["7"]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [(b"[{", "not valid JSON"), (b"\xff", "not valid JSON"), (b"7", "object"), (b'["a.csv"]', "object")],
+)
+def test_a_body_that_holds_no_rows_is_refused(body, message):
+    with pytest.raises(Error, match=message):
+        parse_rows(body)
 
 
 TWO_SHEETS = as_xlsx({"一月": [HEADER, *ROWS[:30]], "二月": [HEADER, *ROWS[30:]]})

@@ -1,3 +1,4 @@
+import time
 from datetime import UTC, date, datetime
 
 import polars as pl
@@ -137,7 +138,7 @@ def test_numbers_are_read_like_their_digits(value):
 )
 def test_order_and_year_come_from_proof_or_from_the_user(values, options, days):
     year = options.get("year", 2024)
-    assert [str(time.date()) for time, _ in times_of(values, **options)] == [f"{year}-{day}" for day in days]
+    assert [str(each.date()) for each, _ in times_of(values, **options)] == [f"{year}-{day}" for day in days]
 
 
 @pytest.mark.parametrize(
@@ -161,11 +162,16 @@ def test_nothing_is_guessed(values, options, message):
         times_of(values, **options)
 
 
+def test_todays_date_plays_no_part(monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: datetime(2035, 1, 1).timestamp())
+    assert times_of(["2024030509"]) == [(datetime(2024, 3, 5, 9), None)]
+
+
 def test_the_proof_may_come_late_or_from_another_file(tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "_BLOCK", 100)
 
     def write(name, times, format):
-        return saved(tmp_path, "time,text\n" + "".join(f"{time:{format}},{'a' * 999}\n" for time in times), name)
+        return saved(tmp_path, "time,text\n" + "".join(f"{each:{format}},{'a' * 999}\n" for each in times), name)
 
     early, late = write("a", TIMES[:9], "%d/%m/%Y %H:%M"), write("b", TIMES[9:], "%d/%m/%Y %H:%M")
     american = write("c", TIMES, "%m/%d/%Y %H:%M")

@@ -3,11 +3,10 @@
 import codecs
 import gzip
 import os
-import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -17,11 +16,10 @@ from hotterms.reading import limits
 from hotterms.reading.paths import File
 from hotterms.reading.raw import Name, explained
 
-# GB18030 includes GBK, and cp950 is Big5 as Windows writes it.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252"]
 _NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
 _BLOCK = 8 * limits.MB
-_SAMPLE = limits.MB
+_SAMPLE = 200_000
 
 
 def unpacked(path: Path) -> Iterator[bytes]:
@@ -32,11 +30,12 @@ def unpacked(path: Path) -> Iterator[bytes]:
 
 class TextFile:
     def __init__(self, file: File, encoding: str | None) -> None:
-        self.name, self._path, self._given = file.name, file.path, encoding
+        self.name, self._path = file.name, file.path
+        self._encoding = _codec(encoding) if encoding else None
 
     def encoding(self) -> str:
         """That of the bytes read so far."""
-        return str(vars(self).get("_encoding", "utf-8"))
+        return self._encoding or "utf-8"
 
     def blocks(self) -> Iterator[bytes]:
         """Whole lines, each ended by a line feed."""
@@ -63,7 +62,8 @@ class TextFile:
         decoder, start = None, 0
         try:
             for data in _pieces(self._path, self.name, _BLOCK):
-                if decoder is None and (self._given or not data.isascii()):
+                if decoder is None and (self._encoding or not data.isascii()):
+                    self._encoding = self._encoding or self._detect()
                     decoder = codecs.getincrementaldecoder(self._encoding)()
                 text = data
                 if decoder and not (self._encoding == "utf-8" and _is_whole_utf8(data, decoder)):
@@ -75,42 +75,37 @@ class TextFile:
                 "files.undecodable", source=self.name, encoding=self._encoding, line=self._line_of(start, error)
             ) from None
 
-    @cached_property
-    def _encoding(self) -> str:
-        if self._given:
-            with suppress(LookupError, ValueError):
-                name = codecs.lookup(self._given).name
-                if "a".encode(name) and name not in _NOT_FOR_FILES:
-                    return name
-            raise Error("files.unknown_encoding", encoding=self._given)
-        from charset_normalizer import from_bytes
+    def _detect(self) -> str:
+        sample = self._sample().replace(b"\x01", b"\t")  # chardet takes Hive's separator for binary data.
+        text = codecs.getincrementaldecoder("utf-8")("surrogateescape").decode(sample)
+        invalid = len(text) - len(text.encode(errors="ignore").decode())
+        valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
+        if valid and not invalid:  # Loading chardet's models would add a tenth to a small run.
+            return "utf-8"
+        import chardet
 
-        # The default threshold refuses some real posts, whose symbols make them messier than prose.
-        matches = from_bytes(self._sample(), threshold=1.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-        if not matches:
+        found = chardet.detect(
+            sample, include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False, no_match_encoding=None
+        )["encoding"]
+        # Any bytes fit a one-byte code page, but its text hardly ever spells UTF-8, as a damaged file's does.
+        if found in (None, "cp1251", "cp1252") and 2 * valid >= invalid:
+            return "utf-8"
+        if found is None:
             raise Error("files.no_encoding", source=self.name)
-        # A file of a few words fits several encodings; of those, the commoner one wins.
-        best = min(matches, key=lambda m: (m.encoding != "utf_8", m.chaos, _ENCODINGS.index(m.encoding)))
-        return codecs.lookup(best.encoding).name
+        return _codec("cp950" if found == "big5hkscs" else found)  # Big5 as Windows writes it.
 
     def _sample(self) -> bytes:
-        """The first lines that are not ASCII, cut between characters."""
-        sample, rest = b"", b""
-        for data in _pieces(self._path, self.name, _SAMPLE):
-            if not sample and data.count(0, 0, 1000) > 1 and not data[:2].isascii():
-                # With two bytes to a character, one ends wherever an ASCII character follows.
-                whole = re.match(rb"(?s)(?:..)*(?=[\n -~]\0|\0[\n -~])", data[:65536])
-                if whole:
-                    return whole[0]
-            # No byte below "0" is part of a longer character.
-            data = rest + data
-            end = len(data.rstrip(bytes(range(ord("0"), 256))))
-            data, rest = data[:end], data[end:]
-            if not data.isascii():
-                sample += b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
-            if len(sample) > _SAMPLE // 2 or len(rest) > limits.LINE:
-                return sample or rest
-        return sample or rest
+        """The first lines that are not ASCII. A huge one, which would outweigh the others, only if there are none."""
+        sample = first = rest = b""
+        for data in chain(_pieces(self._path, self.name, _SAMPLE), [b"\n"]):
+            *lines, rest = (rest[:_SAMPLE] + data).split(b"\n")
+            first = first or (b"" if data.isascii() else data)
+            if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                return first
+            sample += b"".join(b"\n" + line for line in lines if not line.isascii() and len(line) < _SAMPLE)
+            if len(sample) >= _SAMPLE:
+                break
+        return sample or first
 
     def _line_of(self, start: int, error: UnicodeError) -> int:
         """The line of an undecodable byte in the piece that begins at `start`."""
@@ -120,6 +115,14 @@ class TextFile:
             if (end := end - len(data)) <= 0:
                 break
         return line
+
+
+def _codec(encoding: str) -> str:
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(encoding).name
+        if "a".encode(name) and name not in _NOT_FOR_FILES:
+            return "utf-8" if name == "utf-8-sig" else name
+    raise Error("files.unknown_encoding", encoding=encoding)
 
 
 def _is_whole_utf8(data: bytes, decoder: codecs.IncrementalDecoder) -> bool:
@@ -150,9 +153,13 @@ def check_expansion(name: Name, packed: int, size: int) -> None:
 
 
 def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
-    """The lines of a word list."""
+    return read_list(path, encoding)[0]
+
+
+def read_list(path: str | os.PathLike[str], encoding: str | None = None) -> tuple[list[str], str]:
+    """The lines of a word list, and its encoding."""
     file = TextFile(File(os.fspath(path), Path(path).expanduser()), encoding)
     try:
-        return [line.decode() for block in file.blocks() for line in block.splitlines()]
+        return [line.decode() for block in file.blocks() for line in block.splitlines()], file.encoding()
     except OSError as error:
         raise Error("words.unreadable", source=file.name, cause=error.strerror) from None

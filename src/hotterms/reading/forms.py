@@ -1,7 +1,6 @@
-"""The ways in which times are written. One value shows its form, and Polars then reads all that share it."""
+"""The table of time formats. One value picks its row, and Polars then reads all values that are written alike."""
 
 import re
-import time
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -12,30 +11,39 @@ from hotterms.options import Options
 PADDING = " \t\r\n\0'\"=\ufeff\u200b"
 """What exports put around a time, mostly to keep Excel from changing it."""
 
-_MONTH = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?"
-    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
-_DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|日|号|號)?"
-_DATES = (
-    rf"(?P<Y>\d{{4}})[-/.年] ?(?P<m>\d\d?)[-/.月] ?{_DAY}\.?",
-    r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)(?:[-/.](?P<Y>\d{4}|\d\d))?",
-    rf"(?:(?P<Y>\d{{4}}|\d\d) ?年 ?)?(?P<m>\d\d?) ?月 ?{_DAY}",
-    rf"(?:(?P<Y>\d{{4}})[-/ ])?(?P<B>{_MONTH})t?[-./ ]+{_DAY}",
-    rf"{_DAY}[-./ ]*(?P<B>{_MONTH})t?\.?(?:[-,/ ]*(?P<Y>\d{{4}}|\d\d))?",
-    r"(?P<Y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?=[ T_-])",
-)
-_BEFORE = r"(?:发布于|发表于|\[)? *(?:(?P<A>(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?)[,. ]+)?"
-_BETWEEN = r"(?:,? +(?P<year>\d{4}))?(?: *\(?(?:星期|周|週)[一二三四五六日天]\)?)?"
-_CLOCK = (
-    r"(?:(?P<half>上午|下午|凌晨|早上|晚上) *)?(?P<H>\d\d?)"
-    r"(?:[:.时時点點]?(?P<M>\d\d|(?<=\D)\d)(?:[:.分]?(?P<S>\d\d|(?<=\D)\d)(?:[.,](?P<f>\d{1,9}))?)?)?[时時点點分秒]?"
-    r"(?: *(?P<meridiem>[ap]\.?m\.?))?"
-)
-_ZONE = (
-    r" *(?:(?:GMT|UTC)? ?(?P<sign>[+-])(?P<hours>1[0-4]|0?\d)(?::?(?P<minutes>[0-5]\d))?"
-    r"(?: ?[(\[][^%]{1,50}[)\]]| [a-z]{3,4})?|(?P<zone>[a-z]{1,4}))"
-)
+# A format is a regular expression in which these codes, mostly those of strftime, stand for the fields.
+_FIELDS = {
+    "%Y": r"(?P<Y>\d{4})",
+    "%y": r"(?P<Y>\d{4}|\d\d)",
+    "%m": r"(?P<m>\d\d?)",
+    "%B": "(?P<B>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?"
+    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)t?",
+    "%d": r"(?P<d>\d\d?)(?:st|nd|rd|th|日|号|號)?",
+    "%1": r"(?P<first>\d\d?)",  # Day and month, in an order that has to be proved.
+    "%2": r"(?P<second>\d\d?)",
+    "%A": "(?P<A>(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?)",
+    "%H": r"(?P<H>\d\d?)",
+    "%M": r"(?P<M>\d\d|(?<=\D)\d)",
+    "%S": r"(?P<S>\d\d|(?<=\D)\d)",
+    "%f": r"(?P<f>\d{1,9})",
+    "%P": "(?P<half>上午|下午|凌晨|早上|晚上)",
+    "%p": r"(?P<meridiem>[ap]\.?m\.?)",
+    "%z": r"(?P<sign>[+-])(?P<hours>1[0-4]|0?\d)(?::?(?P<minutes>[0-5]\d))?",
+    "%Z": "(?P<zone>[a-z]{1,4})",
+}
+_DATES = {
+    "2024-03-15": r"%Y[-/.年] ?%m[-/.月] ?%d\.?",
+    "15/03/2024": "%1[-/.]%2(?:[-/.]%y)?",
+    "24年3月15日": "(?:%y ?年 ?)?%m ?月 ?%d",
+    "March 15": "(?:%Y[-/ ])?%B[-./ ]+%d",
+    "15-Mar-24": r"%d[-./ ]*%B\.?(?:[-,/ ]*%y)?",
+    "20240315 09:07": r"%Y(?P<m>\d\d)(?P<d>\d\d)(?=[ T_-])",
+}
+"""By an example of each. Any of them may have the following before it, and then the others after it."""
+_BEFORE_DATE = r"(?:发布于|发表于|\[)? *(?:%A[,. ]+)?"
+_AFTER_DATE = r"(?:,? +(?P<year>\d{4}))?(?: *\(?(?:星期|周|週)[一二三四五六日天]\)?)?"
+_CLOCK = "(?:%P *)?%H(?:[:.时時点點]?%M(?:[:.分]?%S(?:[.,]%f)?)?)?[时時点點分秒]?(?: *%p)?"
+_ZONE = r" *(?:(?:GMT|UTC)? ?%z(?: ?[(\[][^%]{1,50}[)\]]| [a-z]{3,4})?|%Z)"
 _ZONES = {
     **dict.fromkeys(("Z", "UT", "UTC", "GMT"), 0),
     **{"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
@@ -73,10 +81,15 @@ EXCEL_DAYS = Number(20_000, 80_000, unit=86_400e6)
 _NUMBERS = (
     EXCEL_DAYS,
     Number(1900e4, 2200e4, "%Y%m%d"),
+    Number(3e8, 2000e6, unit=1e6),
+    Number(2000e6, 2100e6, "%Y%m%d%H"),  # As Unix times, these would be May 2033 to July 2036.
+    Number(2100e6, 5e9, unit=1e6),
     Number(1900e8, 2200e8, "%Y%m%d%H%M"),
+    Number(3e11, 5e12, unit=1e3),
     Number(1900e10, 2200e10, "%Y%m%d%H%M%S"),
+    Number(3e14, 5e15, unit=1),
+    Number(3e17, 5e18, unit=1e-3),
 )
-_UNIX = tuple(Number(3e8 * scale, 5e9 * scale, unit=1e6 / scale) for scale in (1, 1e3, 1e6, 1e9))
 
 
 class NoYear(Exception):
@@ -108,23 +121,23 @@ def _match(value: str) -> re.Match[str] | None:
     # A decimal number is no date, and nor is a cell without digits; most cells stop here.
     if re.fullmatch(r"\d*\.?\d*", value) or not re.match(r"\D{0,25}\d", value):
         return None
-    return next(filter(None, (_grammar(date).fullmatch(value) for date in _DATES)), None)
+    return next(filter(None, (_grammar(date).fullmatch(value) for date in _DATES.values())), None)
 
 
 @cache
 def _grammar(date: str) -> re.Pattern[str]:
     clock = rf"(?:(?:[T_:-]|,? +(?:at |- )?|(?<=\D)){_CLOCK}(?:{_ZONE})?(?: (?P<last>\d{{4}}))?)?"
-    return re.compile(rf"{_BEFORE}{date}{_BETWEEN}{clock}\]?", re.IGNORECASE | re.ASCII)
+    return _compiled(rf"{_BEFORE_DATE}{date}{_AFTER_DATE}{clock}\]?")
+
+
+def _compiled(format: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"%\w", lambda code: _FIELDS[code[0]], format), re.IGNORECASE | re.ASCII)
 
 
 def _number(value: str) -> Number | None:
     if not re.fullmatch(r"[0-9]{5,19}(?:\.[0-9]*)?", value):
         return None
-    # 2024030509 is a date with its hour for as long as that Unix time lies years ahead.
-    hours = Number(max(2000e6, time.time() // 1e8 * 1e8 + 2e8), 2100e6, "%Y%m%d%H")
-    seconds = _UNIX[0]._replace(high=hours.low)
-    forms = (*_NUMBERS, seconds, hours, seconds._replace(low=hours.high, high=_UNIX[0].high), *_UNIX[1:])
-    return next((form for form in forms if form.low <= float(value) < form.high), None)
+    return next((form for form in _NUMBERS if form.low <= float(value) < form.high), None)
 
 
 def _written(match: re.Match[str], options: Options, order: Callable[[str], str]) -> Written | None:
@@ -152,17 +165,7 @@ def _written(match: re.Match[str], options: Options, order: Callable[[str], str]
         else:
             codes |= {"first": "%m", "second": "%d"}
 
-    edits = [(*match.span(name), code) for name, code in codes.items()]
-    if fraction := found.get("f"):
-        start, end = match.span("f")
-        if match[0][start - 1] == ".":
-            edits.append((start - 1, end, f"%.{len(fraction)}f" if len(fraction) % 3 == 0 else "%.f"))
-        else:
-            edits.append((start, end, f"%{len(fraction)}f"))
-    format = match[0]
-    for start, end, code in sorted(edits, reverse=True):
-        format = format[:start] + code + format[end:]
-
+    format = _strftime(match, codes)
     offset = None
     if "sign" in found:
         offset = int(found["sign"] + "1") * (int(found["hours"]) * 3600 + int(found.get("minutes", 0)) * 60)
@@ -180,3 +183,18 @@ def _written(match: re.Match[str], options: Options, order: Callable[[str], str]
         offset=offset,
         afternoon=half[0] in "pP下晚" if half else None,
     )
+
+
+def _strftime(match: re.Match[str], codes: dict[str, str]) -> str:
+    """The matched value with a code in place of each field."""
+    edits = [(*match.span(name), code) for name, code in codes.items()]
+    if fraction := match["f"]:
+        start, end = match.span("f")
+        if match[0][start - 1] == ".":
+            edits.append((start - 1, end, f"%.{len(fraction)}f" if len(fraction) % 3 == 0 else "%.f"))
+        else:
+            edits.append((start, end, f"%{len(fraction)}f"))
+    format = match[0]
+    for start, end, code in sorted(edits, reverse=True):
+        format = format[:start] + code + format[end:]
+    return format

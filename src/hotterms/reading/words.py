@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,18 @@ import numpy as np
 import polars as pl
 
 from hotterms.errors import Error
+from hotterms.model.messages import Note
 from hotterms.options import Options, WordList, path_or_entry
-from hotterms.reading import read_lines
+from hotterms.reading.decoding import read_list
+from hotterms.reading.raw import encoding_notes
+from hotterms.support import han
 from hotterms.support.arrays import Flags
 
+_CJK = f"[{han.CHARACTERS}ぁ-ヿ가-힣]"
 # jieba's "word frequency tag". A bare number after a Latin word stays, as in "iPhone 15".
-_JIEBA_ENTRY = re.compile(r"(.+?) +\d+ +[a-z]{1,4}|(\S*[^\x00-\u2e7f]\S*)(?: +\d+| +[a-z]{1,4})")
+_JIEBA_ENTRY = re.compile(rf"(.+?) +\d+ +[a-z]{{1,4}}|(\S*{_CJK}\S*)(?: +\d+| +[a-z]{{1,4}})")
 _SEPARATOR = re.compile(r"\s*(?:=>|[,，、=|\t])\s*")
-_HAN_WORDS = re.compile(r"\S*[^\x00-\u2e7f]\S*(\s+\S+)+")
+_CJK_WORDS = re.compile(rf"\S*{_CJK}\S*(\s+\S+)+")
 
 
 @dataclass(frozen=True)
@@ -28,19 +32,23 @@ class Words:
     keep: tuple[str, ...] = ()
     merge: tuple[tuple[str, ...], ...] = ()
     """Groups that share no spelling. Each is shown as its first."""
+    notes: tuple[Note, ...] = field(default=(), compare=False)
+    """They name the files that are not in UTF-8."""
 
     @classmethod
     def of(cls, options: Options) -> "Words":
         ignore, patterns = [], []
-        for entry in _entries(options.ignore, "ignore"):
+        encodings: dict[str, str] = {}
+        for entry in _entries(options.ignore, "ignore", encodings):
             if isinstance(entry, re.Pattern):
                 patterns.append(_checked("(?i)" * bool(entry.flags & re.IGNORECASE) + entry.pattern))
             elif len(entry) > 2 and entry[0] == entry[-1] == "/":
                 patterns.append(_checked("(?i)" + entry[1:-1]))
             else:
                 ignore.append(entry)
-        keep = tuple(_entries(options.keep, "keep"))
-        return cls(tuple(ignore), tuple(patterns), keep, _groups(options.merge))
+        keep = tuple(_entries(options.keep, "keep", encodings))
+        merge = _groups(_entries(options.merge, "merge", encodings))
+        return cls(tuple(ignore), tuple(patterns), keep, merge, tuple(encoding_notes(encodings.items())))
 
     def match_patterns(self, terms: pl.Series) -> Flags:
         found = np.zeros(len(terms), bool)
@@ -49,8 +57,11 @@ class Words:
         return found
 
 
-def _entries(words: WordList | None, option: str) -> Iterator[Any]:
-    """The entries of a list, with files read. Inside a list only a path object is a file, never a string."""
+def _entries(words: WordList | None, option: str, encodings: dict[str, str]) -> Iterator[Any]:
+    """The entries of a list, with files read and their `encodings` noted.
+
+    Inside a list only a path object is a file, never a string.
+    """
     if words is None:
         return
     items: Any = words
@@ -62,8 +73,8 @@ def _entries(words: WordList | None, option: str) -> Iterator[Any]:
         items = [[to, key] if isinstance(to, str) else [key, *to] for key, to in words.items()]
     for item in items:
         if isinstance(item, os.PathLike):
-            lines = (line.strip() for line in read_lines(Path(item)))
-            entries = (line for line in lines if line and not line.startswith("# "))
+            lines, encodings[Path(item).name] = read_list(item)
+            entries = (line for line in map(str.strip, lines) if line and not line.startswith("# "))
             yield from map(_without_jieba_fields, entries) if option == "keep" else entries
         elif isinstance(item, str):
             yield from filter(None, [item.strip()])
@@ -89,13 +100,13 @@ def _checked(pattern: str) -> str:
     return pattern
 
 
-def _groups(merge: WordList | None) -> tuple[tuple[str, ...], ...]:
+def _groups(entries: Iterator[Any]) -> tuple[tuple[str, ...], ...]:
     groups: list[list[str]] = []
-    for entry in _entries(merge, "merge"):
+    for entry in entries:
         spellings = entry
         if isinstance(entry, str):
             spellings = _SEPARATOR.split(entry)
-            if len(spellings) == 1 and _HAN_WORDS.fullmatch(entry):
+            if len(spellings) == 1 and _CJK_WORDS.fullmatch(entry):
                 spellings = entry.split()
             if len(spellings) == 1:
                 raise Error("words.lone_spelling", entry=entry)
