@@ -3,11 +3,13 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from hotterms.model.findings import Copies, ExplanationData, RankingData, Reading, Row, Settings, Span, TimelineData
-from hotterms.model.messages import Note
+from hotterms.model.findings import Copies, Reading, Row, Settings, Span
+from hotterms.model.messages import Message, Note
+from hotterms.results import Explanation, Ranking, Timeline
 
 DAY = timedelta(days=1)
 START = datetime(2024, 3, 29)
+NOTE = Note("windows.short_history", periods=2)
 
 
 def row(term, rank=1, count=40, **changes):
@@ -31,7 +33,7 @@ def row(term, rank=1, count=40, **changes):
 def ranking(*rows, start=START, by=None, **changes):
     periods = [Span(start + DAY * back, start + DAY * (back + 1)) for back in range(-28, 1)]
     columns = {"time": "time", "text": "text"} | ({"by": by} if by else {})
-    made = RankingData(
+    made = Ranking(
         rows=list(rows),
         window=periods[-1],
         history=Span(periods[0].start, start),
@@ -50,26 +52,37 @@ def noted(*rows, text="Pasted by many people"):
     """A ranking with a note and a merged group."""
     return ranking(
         *rows,
-        notes=[Note("gap", "3 days have no rows.", "有 3 天没有数据。")],
+        notes=[NOTE],
         merged=499,
         copies=[Copies(text, 499, 212, Span(START, START + DAY))],
     )
 
 
 def timeline(*lists):
-    return TimelineData([ranking(*rows, start=START + DAY * day) for day, rows in enumerate(lists)], [])
+    """Rows of one term are one story, unless they say which they are."""
+    numbered = [[replace(each, story=each.story or hash(each.term)) for each in rows] for rows in lists]
+    return Timeline([ranking(*rows, start=START + DAY * day) for day, rows in enumerate(numbered)], [NOTE])
 
 
 def explanation(subject):
-    return ExplanationData(
+    return Explanation(
         row=subject,
         verdict="listed",
-        reason=Note("listed", "It is row 1.", "它排在第 1 位。"),
+        reason=Note("verdicts.listed", rank=1),
         baselines={"history": 2.0, "weekday": 1.5},
         formula="(40 + 3) / (2 + 3) = 8.6",
-        tests=[Note("chance", "Chance: passed.", "偶然性：通过。")],
+        tests=[Note("explain.chance", outcome=Message("explain.passed"), chance=1e-9, limit=1e-6)],
         first_seen=datetime(2024, 3, 1, 9, 30),
         merged=0,
         copies=[],
-        ranking=ranking(subject),
+        ranking=ranking(subject, notes=[NOTE]),
     )
+
+
+KINDS = {
+    "ranking": lambda subject: noted(subject, text=subject.term),
+    "groups": lambda subject: ranking(replace(subject, group=subject.term), by=subject.term, notes=[NOTE]),
+    "timeline": lambda subject: timeline([replace(subject, new=True)], [], [replace(subject, new=False)]),
+    "explanation": explanation,
+}
+"""Every type of result, made from one row."""

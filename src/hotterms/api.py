@@ -39,21 +39,21 @@ def rank(source: Any, **options: Any) -> Ranking:
     `source` is a path, a glob, a list of these, a store's folder, or a Polars, pandas or Arrow table.
     """
     given = Options.of(options, RANK)
-    return Ranking(**vars(ranking.rank(_open(source, given), given)))
+    return Ranking.of(ranking.rank(_open(source, given), given))
 
 
 @documented(TIMELINE)
 def timeline(source: Any, **options: Any) -> Timeline:
     """The ranking of every window from the day `start` to the day `end`."""
     given = Options.of(options, TIMELINE)
-    return Timeline(**vars(timelines.timeline(_open(source, given), given)))
+    return Timeline.of(timelines.timeline(_open(source, given), given))
 
 
 @documented(EXPLAIN)
 def explain(source: Any, subject: str, /, **options: Any) -> Explanation:
     """One term's counts and score, and why it is or is not listed."""
     given = Options.of(options, EXPLAIN)
-    return Explanation(**vars(explaining.explain(_open(source, given, Cache()), subject, given)))
+    return Explanation.of(explaining.explain(_open(source, given, Cache()), subject, given))
 
 
 def _open(source: Any, options: Options, cache: Cache | None = None) -> Engine:

@@ -8,9 +8,6 @@ import polars as pl
 from hotterms.api import rank
 from hotterms.results import Ranking
 
-CLASSIC_TITLE = "1. The classic example: five terms, one day of history, one current day, method bayes."
-COMMENTS_TITLE = "2. Made-up comments on a made-up bakery, 29 days of them. No dictionary holds the first row."
-
 _CLASSIC = {
     "下横线": (10, 200),
     "六合彩": (1106, 1702),

@@ -90,6 +90,14 @@ def test_retry_after_is_honoured(tmp_path, clock):
     assert mock.posts[1][0] - mock.posts[0][0] >= 90
 
 
+def test_a_post_goes_through_the_systems_proxy(tmp_path, clock, monkeypatch):
+    with serving("json", clock) as proxy, serving("json", clock) as mock:
+        monkeypatch.setenv("no_proxy", "example.com")
+        monkeypatch.setenv("http_proxy", f"127.0.0.1:{proxy.server_port}")
+        assert watch(store_with(tmp_path, "eclipse"), mock.url).exit_code == 0
+    assert (len(proxy.shown), mock.posts) == (1, [])
+
+
 @pytest.mark.parametrize("service", ["feishu", "dingtalk"])
 def test_a_wrong_secret_is_named(tmp_path, clock, service):
     with serving(service, clock) as mock:

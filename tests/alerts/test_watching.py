@@ -1,7 +1,9 @@
 import json
+import shutil
 import subprocess
 import sys
 from datetime import timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import polars as pl
@@ -12,6 +14,7 @@ from stores import START, searches, surge
 import hotterms
 from hotterms import demo
 from hotterms.alerts.memory import Memory
+from hotterms.alerts.watcher import notice
 from hotterms.cli import main
 from hotterms.model.findings import Row, Span
 from hotterms.store import Store
@@ -84,9 +87,9 @@ def ranking(day, *stories, group=None):
 def test_a_story_fires_once(tmp_path, rounds, sent):
     for each in rounds:
         memory = Memory.load(tmp_path / "memory.json")
-        memory.notice(each, DAY)
+        notice(memory, each, DAY)
         memory.save(tmp_path / "memory.json")
-    assert [letter.alert["term"] for letter in memory.outbox] == sent
+    assert [pending.alert["term"] for pending in memory.outbox] == sent
 
 
 def test_a_running_watcher_waits_for_history_and_follows_the_adds(tmp_path):
@@ -123,6 +126,17 @@ def test_mistakes_are_named(tmp_path, more, message):
 def test_a_folder_that_is_no_store_is_left_alone(tmp_path):
     assert "not a store" in run(tmp_path).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_what_the_first_release_saved_still_counts(tmp_path):
+    """0.1.0 wrote this file on the demo's comments, having delivered 云朵芋泥挞 and failed with 小程序闪退."""
+    saved = Path(__file__).with_name("memory-format-1.json")
+    Store(tmp_path).add(demo.comments())
+    assert terms(tmp_path) == ["云朵芋泥挞", "小程序闪退"]
+    (path,) = tmp_path.glob("_hotterms/watch/*.json")
+    shutil.copy(saved, path)
+    assert alerts(tmp_path) == [pending["alert"] for pending in json.loads(saved.read_bytes())["outbox"]] != []
+    assert alerts(tmp_path) == []
 
 
 def test_a_damaged_memory_is_named(tmp_path):

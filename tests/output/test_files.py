@@ -1,50 +1,22 @@
 import csv
 import io
-import json
 import os
 import zipfile
 from dataclasses import replace
 
 import fastexcel
 import made_findings as made
-import polars as pl
 import pytest
 
 from hotterms import Error
-from hotterms.output.data import to_dict, to_frame
-from hotterms.output.files import ENDINGS, check_target, save, to_csv
+from hotterms.output.files import check_target, save, to_csv
 
 RANKING = made.noted(made.row("桂花⭐", related=["甲", "乙"], examples=['一,"二"\n三', "四"]), made.row("b", 2))
-FINDINGS = {
-    "ranking": RANKING,
-    "no rows": made.ranking(),
-    "groups": made.ranking(made.row("a", group="=x"), by="渠道"),
-    "timeline": made.timeline([made.row("a", new=True)], [made.row("a", new=False)]),
-    "explanation": made.explanation(made.row("a")),
-}
 RISKY = ["=1+1", "+1", "-1+2", "@SUM(A1)", " =1", "{=1}", "https://example.com", "007", "<r>&</r>"]
 
 
 def sheet(path, name):
     return fastexcel.read_excel(path).load_sheet(name).to_polars()
-
-
-@pytest.mark.parametrize("case", FINDINGS)
-def test_every_format_holds_the_rows(case, tmp_path):
-    findings, frame = FINDINGS[case], to_frame(FINDINGS[case])
-    for ending in ENDINGS:
-        save(findings, tmp_path / f"out{ending.upper()}")
-    assert len(list(tmp_path.iterdir())) == len(ENDINGS)
-    assert pl.read_parquet(tmp_path / "out.PARQUET").equals(frame)
-    assert json.loads((tmp_path / "out.JSON").read_bytes()) == to_dict(findings)
-    assert b"<html" in (tmp_path / "out.HTML").read_bytes()
-    for flat in (
-        pl.read_csv(tmp_path / "out.CSV", try_parse_dates=True),
-        sheet(tmp_path / "out.XLSX", "rows"),
-    ):
-        assert flat.columns == frame.columns
-        plain = [name for name in ("start", "term", "score", "count", "hot") if name in frame]
-        assert flat.select(plain).rows() == frame.select(plain).rows()
 
 
 def test_a_csv_file_has_the_mark_that_excel_needs_and_lists_in_words(tmp_path):
@@ -71,7 +43,7 @@ def test_text_stays_text_in_a_spreadsheet(tmp_path):
 def test_a_workbook_says_how_its_rows_came_about(tmp_path):
     save(RANKING, tmp_path / "out.xlsx")
     about = dict(sheet(tmp_path / "out.xlsx", "about").rows())
-    assert (about["settings method"], about["note"]) == ("lift", "3 days have no rows.")
+    assert (about["settings method"], about["note"]) == ("lift", made.NOTE.text)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 from browsers import chromium, visit
-from made_findings import START, explanation, noted, ranking, row, timeline
+from made_findings import KINDS, NOTE, START, noted, ranking, row, timeline
 
 from hotterms import Error
 from hotterms.model.findings import Span
@@ -20,12 +20,6 @@ STORIES = [
     row("Silicon Valley Bank", 2, 300, score=6.0, expected=40.0),
     row("Apple", 3, 9, hot=False),
 ]
-KINDS = {
-    "ranking": lambda subject: noted(subject, text=subject.term),
-    "groups": lambda subject: ranking(replace(subject, group=subject.term), by=subject.term),
-    "timeline": lambda subject: timeline([subject], [], [subject]),
-    "explanation": explanation,
-}
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +89,7 @@ def test_names_are_masked(text, expected):
 @pytest.mark.parametrize("render", [to_html, to_notebook])
 def test_a_page_names_no_author_and_no_path(render):
     findings = noted(row("storm", examples=["@someone storm"]), text="@someone pasted")
-    findings.notes.append(Note("skipped", "In /home/private/posts.csv: '@someone hi'", "第一处：@someone"))
+    findings.notes.append(Note("ranking.groups", count=1, names="/home/private/posts.csv, @someone"))
     assert not re.search("someone|private", render(findings))
 
 
@@ -110,6 +104,15 @@ def test_the_language_follows_the_terms_unless_given(terms, lang, title):
 def test_the_summary_counts_a_story_once_and_names_the_leaders_group():
     html = to_html(ranking(row("storm", group="app"), row("storm", count=90, group="web"), by="channel"))
     assert re.search(r"One story stands out.*count of 90.*\s\(channel: web\)", html)
+
+
+def test_the_heat_map_has_one_band_for_a_story_whose_name_changes():
+    days = [row("quake", story=1)], [row("North quake", count=90, story=1), row("flood", 2, story=2)]
+    html = to_html(timeline(*days))
+    assert re.findall(r'class="band.*?title="(.*?)">(.*?)<', html) == [
+        ("quake · North quake", "North quake"),
+        ("flood", "flood"),
+    ]
 
 
 def test_an_unknown_language_is_refused():
@@ -146,7 +149,7 @@ def test_a_phone_needs_no_sideways_scrolling(kind, opened):
 def test_sorting_and_filtering(opened):
     with opened(noted(*STORIES)) as page:
         assert "2 stories stand out" in page.inner_text(".lede")
-        assert "3 days have no rows" in page.inner_text("#notes")
+        assert NOTE.text in page.inner_text("#notes")
         page.select_option("[name=sort]", "count")
         assert shown(page) == ["Silicon Valley Bank", "酱香拿铁", "Apple"]
         page.check("[name=hot]")

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from made_findings import explanation, noted, ranking, row, timeline
+from made_findings import NOTE, explanation, noted, ranking, row, timeline
 from rich.cells import cell_len
 
 from hotterms.output.terminal import show, to_text
@@ -95,21 +95,21 @@ def test_a_timeline_marks_new_and_continuing_rows():
 def test_an_explanation_shows_its_working():
     text = to_text(explanation(row("storm")))
     for part in (
-        "It is row 1.",
+        "listed at rank 1.",
         "(40 + 3) / (2 + 3)",
         "weekday 1.5",
         "2024-03-01 09:30",
         "about storm today",
     ):
         assert part in text
-    assert text.splitlines()[-1].split()[:4] == ["2024-03-29", "500", "2.0", "40"]
+    assert text.splitlines()[-2].split()[:4] == ["2024-03-29", "500", "2.0", "40"]
 
 
 @pytest.mark.parametrize("form", ["table", "json", "csv", "notes"])
 def test_notes_and_copies_go_to_standard_error(form, capsys):
     show(noted(row("storm")), form)
     out, err = capsys.readouterr()
-    assert "Note: 3 days have no rows.\nCopies merged (499 rows, 212 authors): Pasted by many people" in err
+    assert f"Note: {NOTE.text}\nCopies merged (499 rows, 212 authors): Pasted by many people" in err
     assert "Note:" not in out
     assert ("Window 2024-03-29" in err) == (form != "table")
     assert (out == "") == (form == "notes")

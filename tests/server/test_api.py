@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from servers import TOKEN, command, rows, searches, serving, write
 
+import hotterms
 from hotterms.options import RANK, specs
 
 
@@ -58,12 +59,13 @@ def test_the_api_answers_as_the_command_line_does(url, arguments, files, log_fil
         ("timeline?at=2024-03-10", 422, "no parameter at"),
         ("rank?top=many", 422, "top"),
         ("rank?top=201", 422, "200"),
-        ("rank?top=0", 400, "1 or more"),
+        ("rank?top=0", 400, "`top` is 0"),
         ("rank?method=magic", 422, "lift"),
         ("rank?prior_weight=nan", 400, "finite"),
         ("rank?window=soon", 400, "30m"),
         ("rank?at=whenever", 400, "whenever"),
         ("rank?at=2020-01-01", 404, "2024-03-01"),
+        ("rank?at=2020-01-01", 404, "(`at`) within that, or a longer `window`."),
         ("rank?tz=../searches.csv", 400, "unknown"),
         ("rank?by=nothing", 400, "channel"),
         ("rank?ignore=/(/", 400, "/(/"),
@@ -187,12 +189,11 @@ def test_long_numeric_ids_keep_rows_apart(store):
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        (lambda: b"time,term", 400, "not JSON"),
-        (lambda: b"\xff\xff\xff", 400, "not JSON"),
-        (lambda: b"[" * 100_000, 400, "not JSON"),
-        (lambda: b'{"time": "2024-03-10"}', 400, "array"),
+        (lambda: b"time,term", 400, "not valid JSON"),
+        (lambda: b"\xff\xff\xff", 400, "not valid JSON"),
+        (lambda: b"[" * 100_000, 400, "not valid JSON"),
+        (lambda: b'[["2024-03-10"]]', 400, "object"),
         (lambda: b"[]", 400, "no rows"),
-        (lambda: b'[{"time": "2024-03-10", "term": "\\ud83d"}]', 400, "surrogate"),
         (lambda: b'[{"time": "some day", "term": "x"}]', 400, "time"),
         (lambda: json.dumps([dict.fromkeys(range(101), "x")]), 413, "100 fields"),
         (lambda: json.dumps([{}] * 100_001), 413, "100,000 rows"),
@@ -228,6 +229,34 @@ def test_with_a_store_the_reading_defaults_are_for_posts(tmp_path):
     with serving(tmp_path, "--time", "a", "--term", "b", "--year", 2024, "--date-order", "mdy") as client:
         assert client.post("/api/documents", json=posted).json()["columns"] == {"time": "a", "term": "b"}
         assert counts(client) == {"停电": 80, "spam": 50}
+
+
+def test_a_text_that_is_cut_inside_an_emoji_is_taken(store):
+    answer = store.post("/api/documents", content=b'[{"time": "2024-03-10 10:00", "term": "cut \\ud83d"}]')
+    assert answer.json()["added"] == 1
+
+
+def test_a_post_reads_as_a_file_with_the_same_bytes(tmp_path):
+    posted = [row | {"user": {"id": index % 50}} for index, row in enumerate(searches())]
+    (tmp_path / "store").mkdir()
+    (tmp_path / "rows.json").write_text(json.dumps(posted))
+    expected = hotterms.rank(tmp_path / "rows.json", author="user.id").to_dict()
+    with serving(tmp_path / "store") as client:
+        assert client.post("/api/documents?author=user.id", json=posted).json()["columns"] == expected["columns"]
+        assert client.get("/api/rank").json()["rows"] == expected["rows"] != []
+
+
+@pytest.mark.parametrize(
+    ("url", "words"),
+    [
+        ("zh?at=2020-01-01", "请在此范围内选择 “日期”，或加长 “统计窗口”"),
+        ("en?at=2020-01-01", "(“Day”) within that, or a longer “Window”"),
+        ("zh?term=" + "x" * 201, "“解读”最多 200 个字符"),
+    ],
+    ids=["zh", "en", "long term"],
+)
+def test_the_dashboards_errors_are_in_its_language_and_name_its_controls(url, words, files):
+    assert words in files.get(f"/view/{url}").text
 
 
 def test_a_post_that_is_cut_off_adds_nothing(store):

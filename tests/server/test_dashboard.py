@@ -28,7 +28,7 @@ def wait_for(page, selector, text):
 
 def test_the_list_refreshes_itself_and_keeps_the_readers_place(browser, tmp_path):
     with serving(tmp_path) as client, visit(browser, str(client.base_url), locale="en") as page:
-        page.wait_for_selector("main .empty")
+        wait_for(page, "main .empty", "no rows yet")
         client.post("/api/documents", json=searches())
         wait_for(page, ".term", "停电")
         page.click(".story summary")
@@ -47,6 +47,8 @@ def test_time_window_method_and_explanation(browser, locked):
         wait_for(page, "h1", "2024-03-10")
         page.select_option("[name=method]", "bayes")
         wait_for(page, ".facts", "bayes")
+        page.select_option("[name=history]", "7d")
+        wait_for(page, ".facts", "2024-03-03 to 2024-03-09")
         page.fill("[name=day]", "2024-03-08")
         wait_for(page, ".lede", "Nothing stands out")
         page.select_option("[name=window]", "6h")
@@ -66,7 +68,7 @@ def test_time_window_method_and_explanation(browser, locked):
 def test_a_wrong_token_is_asked_for_again_and_the_right_one_is_kept(browser, locked):
     with visit(browser, locked, locale="zh-CN", expected="401") as page:
         sign_in(page, "wrong")
-        wait_for(page, "#problem", "token")
+        wait_for(page, "#problem", "令牌不正确")
         sign_in(page)
         wait_for(page, ".kicker", "热词报告")
         page.reload()

@@ -4,24 +4,23 @@ import json
 import re
 import sys
 import time
-import urllib.request
 from collections.abc import Sequence
-from http.client import HTTPException
 from typing import Protocol
-from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
+from hotterms.alerts import client
 from hotterms.alerts.message import Alert
 from hotterms.alerts.services import SERVICES, Post, recognise
 from hotterms.errors import Error
+from hotterms.model.messages import Message
 
-_TIMEOUT = 15
 _LONGEST_WAIT = 600
 
 
 class Undelivered(Exception):
-    def __init__(self, cause: str, *, refused: bool = False, wait: float = 0) -> None:
+    def __init__(self, cause: Message, *, refused: bool = False, wait: float = 0) -> None:
         super().__init__(cause)
+        self.cause = cause
         self.refused = refused
         """The service objected to this very message, for all we know."""
         self.wait = wait
@@ -60,7 +59,7 @@ class Webhook:
         self._service = SERVICES[self._name]
         self.pause = self._service.pause
         if secret and not self._service.signs:
-            raise Error(f"A {self._name} webhook has no signature. Leave out the secret.")
+            raise Error("alerts.unsigned", service=self._name)
 
     def fits(self, alerts: Sequence[Alert]) -> bool:
         most = self._service.most_bytes
@@ -73,39 +72,24 @@ class Webhook:
         try:
             code = int(json.loads(answer)[self._service.code])
         except (ValueError, LookupError, TypeError):
-            raise Undelivered(f"the answer is not one of {self._name}'s; check the URL") from None
+            raise Undelivered(Message("alerts.foreign_answer", service=self._name)) from None
         if code:
-            hint = self._service.hints.get(code)
-            raise Undelivered(f"{self._name} answered with code {code}" + f": {hint}" * bool(hint), refused=not hint)
+            cause, hint = Message("alerts.code", service=self._name, code=code), self._service.hints.get(code)
+            if hint:
+                cause = Message("alerts.with_remedy", cause=cause, remedy=Message(f"alerts.{hint}"))
+            raise Undelivered(cause, refused=not hint)
 
-    def _post(self, post: Post) -> bytes:
+    def _post(self, post: Post) -> str:
         url = urlsplit(self.address)
         url = url._replace(query="&".join(filter(None, (url.query, post.query))))
-        headers = {
-            "Content-Type": "application/json; charset=utf-8",
-            "User-Agent": "hotterms",
-            **post.headers,
-        }
-        request = urllib.request.Request(url.geturl(), post.body, headers)
         try:
-            with urllib.request.build_opener(_NoRedirects).open(request, timeout=_TIMEOUT) as response:
-                return bytes(response.read(2**16))
-        except HTTPError as error:
-            with error:
-                after = error.headers.get("Retry-After", "")
-                wait = min(float(after), _LONGEST_WAIT) if after.isdecimal() else 0
-                refused = error.code in (400, 413, 422)
-                raise Undelivered(f"HTTP status {error.code}", refused=refused, wait=wait) from None
-        except (OSError, HTTPException) as error:
-            cause = getattr(error, "reason", error)
-            raise Undelivered(f"no answer ({getattr(cause, 'strerror', None) or type(cause).__name__})") from None
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Following one would turn the post into a GET, whose success delivers nothing."""
-
-    def redirect_request(self, *_: object) -> None:
-        return None
+            answer = client.post(url.geturl(), post.body, post.headers)
+        except client.NoAnswer as error:
+            raise Undelivered(Message("alerts.no_answer", cause=str(error))) from None
+        if answer.status // 100 != 2:
+            cause = Message("alerts.status", status=answer.status)
+            raise Undelivered(cause, refused=answer.status in (400, 413, 422), wait=min(answer.wait, _LONGEST_WAIT))
+        return answer.text
 
 
 def _host(url: str) -> str:
@@ -115,4 +99,4 @@ def _host(url: str) -> str:
             return parts.hostname.encode("idna").decode()
     except ValueError:
         pass
-    raise Error("The webhook is no usable URL. Give it as https://host/path, in ASCII, with no user name.")
+    raise Error("alerts.bad_url")

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from hotterms.model.findings import RankingData, Row
+from hotterms.model.messages import Message
 from hotterms.output.data import COLUMNS
+from hotterms.support.han import has_han
 
 Alert = dict[str, Any]
 
-_HAN = re.compile(r"[\u4e00-\u9fff]")
 _LINK = re.compile(r"(?:[a-z][a-z0-9+.-]{0,20}://|www\.)[!-~]*", re.IGNORECASE)
 # Feishu and WeCom read <at …>, <@…>, <a …>, [](…) and ** even in plain text. The full-width twins are inert.
 _INERT = str.maketrans("<>@[]*~`", "＜＞＠［］＊～｀")
@@ -29,16 +30,15 @@ def to_text(alerts: Sequence[Alert]) -> str:
 
     The lengths are such that the longest alert fits in the smallest service's message.
     """
-    chinese = any(_HAN.search(text) for alert in alerts for text in (alert["term"], *alert["examples"]))
-    lines, window = ["hotterms 新热词" if chinese else "hotterms: newly hot"], None
+    lang = "zh" if any(has_han(text) for alert in alerts for text in (alert["term"], *alert["examples"])) else "en"
+    lines, window = [Message("alerts.title").render(lang)], None
     for alert in alerts:
         if window != (window := _window(alert)):
             lines.append(window)
         group = f"{plain(alert['group'], 30)}: " if alert["group"] else ""
         related = ", ".join(plain(term, 30) for term in alert["related"][:3])
-        figures = "{count:,} 次，预期 {expected:,.1f}" if chinese else "count {count:,}, expected {expected:,.1f}"
         lines += ["", f"{group}{plain(alert['term'], 60)}" + f" ({related})" * bool(related)]
-        lines.append(figures.format_map(alert))
+        lines.append(Message("alerts.figures", count=alert["count"], expected=alert["expected"]).render(lang))
         lines += [f"“{plain(example, 120)}”" for example in alert["examples"][:1]]
     return "\n".join(lines)
 

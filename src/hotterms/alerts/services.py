@@ -31,6 +31,7 @@ class Service:
     code: str | None = None
     """The field of the answer that is 0 on success."""
     hints: Mapping[int, str] = field(default_factory=dict)
+    """For each known code, its remedy's name in catalogue/alerts.toml."""
     signs: bool = True
 
 
@@ -66,9 +67,6 @@ def _plain(alerts: Sequence[Alert], secret: str | None, now: float) -> Post:
     return Post(body, headers=headers)
 
 
-_KEYWORD = 'make "hotterms" one of the bot\'s keywords'
-_TOO_FAST = "too many messages"
-
 SERVICES = {
     # 20 KB a request; 5 a second and 100 a minute.
     "feishu": Service(
@@ -79,10 +77,10 @@ SERVICES = {
         path="/open-apis/bot/v2/hook/",
         code="code",
         hints={
-            11232: _TOO_FAST,
-            19021: "check the secret and this computer's clock",
-            19022: "allow this computer's IP address",
-            19024: _KEYWORD,
+            11232: "too_fast",
+            19021: "check_secret",
+            19022: "allow_address",
+            19024: "add_keyword",
         },
     ),
     # 20,000 bytes a request; 20 a minute, and a bot that sends more is silenced for ten minutes.
@@ -94,9 +92,9 @@ SERVICES = {
         path="/robot/send",
         code="errcode",
         hints={
-            310000: f"check the secret and the allowed IP addresses, or {_KEYWORD}",
-            130101: _TOO_FAST,
-            410100: _TOO_FAST,
+            310000: "check_security",
+            130101: "too_fast",
+            410100: "too_fast",
         },
     ),
     # 2,048 bytes of text; 20 a minute.
@@ -107,7 +105,7 @@ SERVICES = {
         hosts=("qyapi.weixin.qq.com",),
         path="/cgi-bin/webhook/send",
         code="errcode",
-        hints={45009: _TOO_FAST, 93000: "the URL names no bot"},
+        hints={45009: "too_fast", 93000: "no_bot"},
         signs=False,
     ),
     "json": Service(_plain, most_bytes=0, pause=0),

@@ -9,13 +9,16 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from hotterms.alerts.destinations import Destination, Undelivered
-from hotterms.alerts.memory import Letter, Memory
+from hotterms.alerts.memory import Memory, Pending
+from hotterms.alerts.message import to_alert
 from hotterms.errors import Error
-from hotterms.model.findings import Span
+from hotterms.model.findings import RankingData, Span
+from hotterms.model.messages import Message
 from hotterms.options import Options
 from hotterms.pipeline.engines import LocalEngine
 from hotterms.pipeline.ranking import rank
 from hotterms.store import Store, catalog
+from hotterms.stories.tracking import Tracker
 from hotterms.support import progress
 from hotterms.support.cache import Cache
 from hotterms.tables.table import Table
@@ -49,9 +52,9 @@ class Watcher:
         for note in ranking.notes:
             if note.kind not in self._told:
                 self._told.add(note.kind)
-                progress.say(note.text, important=True)
+                progress.say(note, important=True)
         with self._memory() as memory:
-            memory.notice(ranking, self._quiet)
+            notice(memory, ranking, self._quiet)
             memory.save(self._path)
         self._ranked = version, table.calendar.last
 
@@ -64,44 +67,57 @@ class Watcher:
                     self._send(memory, self._next_message(memory.outbox))
                 except Undelivered as failure:
                     memory.next_post = max(memory.next_post, time.time() + max(waits.pop(0), failure.wait))
-                    progress.say(f"Not delivered: {failure}. Alerts kept: {len(memory.outbox)}.", important=True)
+                    report = Message("alerts.undelivered", cause=failure.cause, count=len(memory.outbox))
+                    progress.say(report, important=True)
                 memory.save(self._path)
             return not memory.outbox
 
-    def _next_message(self, outbox: list[Letter]) -> list[Letter]:
+    def _next_message(self, outbox: list[Pending]) -> list[Pending]:
         """As many alerts as fit in one message."""
-        message: list[Letter] = []
-        for letter in outbox:
-            if letter.refusals < SUSPECT:
-                if message and not self._destination.fits([each.alert for each in (*message, letter)]):
+        message: list[Pending] = []
+        for pending in outbox:
+            if pending.refusals < SUSPECT:
+                if message and not self._destination.fits([each.alert for each in (*message, pending)]):
                     break
-                message.append(letter)
-        return message or [min(outbox, key=lambda letter: letter.refusals)]
+                message.append(pending)
+        return message or [min(outbox, key=lambda pending: pending.refusals)]
 
-    def _send(self, memory: Memory, message: list[Letter]) -> None:
+    def _send(self, memory: Memory, message: list[Pending]) -> None:
         time.sleep(min(max(memory.next_post - time.time(), 0), 600))
         alerts = [each.alert | {"examples": []} if each.refusals >= SUSPECT else each.alert for each in message]
         try:
             self._destination.send(alerts)
         except Undelivered as failure:
-            for letter in message:
-                letter.refusals += failure.refused
+            for pending in message:
+                pending.refusals += failure.refused
             raise
         finally:
             memory.next_post = time.time() + self._destination.pause
-        memory.outbox = [letter for letter in memory.outbox if letter not in message]
+        memory.outbox = [pending for pending in memory.outbox if pending not in message]
 
     @contextmanager
     def _memory(self) -> Iterator[Memory]:
         """Watchers of one destination take turns with one memory, so that together they send a story once."""
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            with catalog.locked(self._path.with_suffix(".lock"), "another watcher of this destination"):
+            with catalog.locked(self._path.with_suffix(".lock"), Message("alerts.other_watcher")):
                 yield Memory.load(self._path)
         except BrokenPipeError:
             raise
         except OSError as error:
-            raise Error(f"Can't go on: {error}. Free some space, or name a writable folder with --state.") from None
+            raise Error("alerts.unwritable_memory", cause=str(error)) from None
+
+
+def notice(memory: Memory, ranking: RankingData, quiet: timedelta) -> None:
+    """Put the newly hot stories in the outbox.
+
+    Quiet is measured on the data's clock, and between windows, so that neither a store that stands still
+    nor a watcher that runs only once a window makes a story fire twice.
+    """
+    tracker, hot = Tracker(ranking.reading.kind, quiet, memory.stories), [row for row in ranking.rows if row.hot]
+    matches = zip(hot, tracker.follow(hot, ranking.window), strict=True)
+    memory.outbox += [Pending(to_alert(row, ranking)) for row, match in matches if match.new]
+    memory.stories = tracker.tracks
 
 
 def rolling_end(table: Table, options: Options) -> datetime:

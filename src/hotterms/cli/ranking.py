@@ -7,10 +7,11 @@ import click
 
 import hotterms
 from hotterms.cli.common import clear_progress, with_options
+from hotterms.model.messages import Message
 from hotterms.options import EXPLAIN, RANK, TIMELINE
 
 if TYPE_CHECKING:
-    from hotterms.output.data import Findings
+    from hotterms.output.views import Views
 
 _sources = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 
@@ -25,20 +26,18 @@ def _with_output(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _run(
-    find: Callable[..., "Findings"], form: str | None, output: str | None, lang: str | None, **options: Any
-) -> None:
+def _run(find: Callable[..., "Views"], form: str | None, output: str | None, lang: str | None, **options: Any) -> None:
     from hotterms.output import files, terminal
 
     if output:
         files.check_target(output)
-    findings = find(**options)
+    result = find(**options)
     clear_progress()
     if output:
-        files.save(findings, output, lang=lang)
-    terminal.show(findings, form or ("notes" if output else "table"))
+        files.save(result, output, lang=lang)
+    terminal.show(result, form or ("notes" if output else "table"))
     if output:
-        click.echo(f"Wrote {output}", err=True)
+        click.echo(Message("terminal.wrote", path=output).text, err=True)
 
 
 @click.command()
@@ -79,7 +78,7 @@ def demo(**output: Any) -> None:
     from hotterms import demo
 
     if output["form"] in (None, "table") and not output["output"]:
-        click.echo(demo.CLASSIC_TITLE + "\n")
+        click.echo(Message("terminal.classic_demo").text + "\n")
         _run(lambda: hotterms.rank(demo.classic(), split="2024-01-20", method="bayes"), **output)
-        click.echo("\n" + demo.COMMENTS_TITLE + "\n")
+        click.echo("\n" + Message("terminal.comments_demo").text + "\n")
     _run(demo.rank_comments, **output)

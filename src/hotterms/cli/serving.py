@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from hotterms.cli.common import clear_progress, with_options
+from hotterms.model.messages import Message
 from hotterms.options import RANK
 
 
@@ -30,6 +31,6 @@ def serve(sources: tuple[str, ...], host: str, port: int, token: str | None, **d
 
     def announce(address: str) -> None:
         clear_progress()
-        click.echo(f"Serving on {address} (Ctrl+C stops it)", err=True)
+        click.echo(Message("server.ready", address=address).text, err=True)
 
     server.serve(list(sources), defaults, host=host, port=port, token=token, ready=announce)

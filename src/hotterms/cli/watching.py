@@ -9,6 +9,7 @@ import click
 import hotterms
 from hotterms.cli.common import clear_progress, with_options
 from hotterms.errors import Error, NoData
+from hotterms.model.messages import Message
 from hotterms.options import Options, Section
 from hotterms.support import progress
 
@@ -63,7 +64,7 @@ def watch(
     from hotterms.tables.windows import parse_length
 
     if service and not webhook:
-        raise Error("--service is given without a webhook. Give --webhook URL, or set HOTTERMS_WEBHOOK.")
+        raise Error("alerts.no_webhook")
     destination = StandardOutput() if webhook is None else Webhook(webhook, service, secret)
     pause, quiet = parse_length(every, "every"), parse_length(quiet_for, "quiet_for")
     watcher = Watcher(hotterms.Store(store), Options.of(options, _SECTIONS), destination, quiet, state)
@@ -75,7 +76,7 @@ def watch(
         clear_progress()
         delivered = watcher.deliver()
     if not delivered:
-        raise click.ClickException("Some alerts are undelivered. They are kept, and the next run sends them.")
+        raise click.ClickException(Message("alerts.left_over").text)
 
 
 def _keep_watching(watcher: "Watcher", pause: float) -> None:
@@ -87,7 +88,7 @@ def _keep_watching(watcher: "Watcher", pause: float) -> None:
             waiting = False
         except NoData as error:
             if not waiting:
-                progress.say(f"Waiting for more rows. {error}", important=True)
+                progress.say(Message("alerts.waiting", cause=error.message), important=True)
             waiting = True
         clear_progress()
         watcher.deliver()

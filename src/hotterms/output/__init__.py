@@ -1,1 +1,1 @@
-"""Findings as a table, a file or a page."""
+"""A result as a table, a file or a page."""

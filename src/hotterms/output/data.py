@@ -1,16 +1,17 @@
-"""Findings as JSON objects and as frames."""
+"""The parts that results' JSON objects and frames are made of."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 import polars as pl
 
-from hotterms.model.findings import Copies, ExplanationData, RankingData, Row, Span, TimelineData
+from hotterms.model.findings import Copies, RankingData, Reading, Row, Span
 from hotterms.model.messages import Note
 
-Findings = RankingData | TimelineData | ExplanationData
+Record = dict[str, Any]
 
-COLUMNS: dict[str, Any] = {
+COLUMNS: Record = {
     "rank": pl.Int64,
     "term": pl.String,
     "score": pl.Float64,
@@ -21,113 +22,53 @@ COLUMNS: dict[str, Any] = {
     "related": pl.List(pl.String),
     "examples": pl.List(pl.String),
 }
-_TIMELINE_COLUMNS: dict[str, Any] = {"start": pl.Datetime("us"), "end": pl.Datetime("us")}
+SPAN_COLUMNS: Record = {"start": pl.Datetime("us"), "end": pl.Datetime("us")}
 
 
-def main_ranking(findings: Findings) -> RankingData:
-    """The ranking whose settings and reading describe the findings: of a timeline, the last."""
-    if isinstance(findings, TimelineData):
-        return findings.rankings[-1]
-    return findings.ranking if isinstance(findings, ExplanationData) else findings
-
-
-def group_column(ranking: RankingData) -> str | None:
+def group_column(reading: Reading) -> str | None:
     """The column of groups: named as in the input, unless that name is one of ours."""
-    by = ranking.reading.columns.get("by")
+    by = reading.columns.get("by")
     if by is None:
         return None
-    return "group" if by in (*COLUMNS, *_TIMELINE_COLUMNS, "new") else str(by)
+    return "group" if by in (*COLUMNS, *SPAN_COLUMNS, "new") else str(by)
 
 
-def to_frame(findings: Findings) -> pl.DataFrame:
-    """The rows of a ranking or a timeline, or the periods of an explanation."""
-    if isinstance(findings, ExplanationData):
-        return pl.DataFrame(_periods(findings))
-    group = group_column(main_ranking(findings))
-    schema = ({group: pl.String} if group else {}) | COLUMNS
-    if isinstance(findings, TimelineData):
-        schema = _TIMELINE_COLUMNS | schema | {"new": pl.Boolean}
-    rows = _rows(findings)
-    return pl.DataFrame({name: [row[name] for row in rows] for name in schema}, schema=schema)
+def row_schema(reading: Reading) -> Record:
+    group = group_column(reading)
+    return ({group: pl.String} if group else {}) | COLUMNS
 
 
-def to_dict(findings: Findings) -> dict[str, Any]:
-    ranking = main_ranking(findings)
+def row_record(row: Row, reading: Reading) -> Record:
+    group = group_column(reading)
+    return ({group: row.group} if group else {}) | {name: getattr(row, name) for name in COLUMNS}
+
+
+def frame(records: list[Record], schema: Record) -> pl.DataFrame:
+    return pl.DataFrame({name: [record[name] for record in records] for name in schema}, schema=schema)
+
+
+def provenance(ranking: RankingData) -> Record:
+    """What was read, and with which settings it was ranked."""
     reading = ranking.reading
-    shared = {
+    return {
         "settings": asdict(ranking.settings) | {"tz": reading.zone},
         "columns": reading.columns,
         "rows_read": reading.rows,
         "rows_skipped": reading.skipped,
     }
-    if isinstance(findings, TimelineData):
-        return {
-            "rows": [_iso(row) for row in _rows(findings)],
-            "windows": [_span(each.window) | {"rows_merged": each.merged} for each in findings.rankings],
-            **shared,
-            "notes": _notes(findings.notes),
-        }
-    shared = {"window": _span(ranking.window), "history": _span(ranking.history), **shared}
-    own = _explanation(findings) if isinstance(findings, ExplanationData) else {"rows": _rows(findings)}
-    if isinstance(findings, ExplanationData):
-        shared["history_span"] = shared.pop("history")
-    return own | {
-        **shared,
-        "rows_merged": findings.merged,
-        "copies": [_copies(group) for group in findings.copies],
-        "notes": _notes(ranking.notes),
-    }
 
 
-def _rows(findings: RankingData | TimelineData) -> list[dict[str, Any]]:
-    if isinstance(findings, RankingData):
-        group = group_column(findings)
-        return [({group: row.group} if group else {}) | _row(row) for row in findings.rows]
-    return [
-        ranking.window._asdict() | record | {"new": row.new}
-        for ranking in findings.rankings
-        for row, record in zip(ranking.rows, _rows(ranking), strict=True)
-    ]
+def with_iso_times(record: Record) -> Record:
+    return record | {name: record[name].isoformat() for name in SPAN_COLUMNS}
 
 
-def _row(row: Row) -> dict[str, Any]:
-    return {name: getattr(row, name) for name in COLUMNS}
+def span(span: Span) -> Record:
+    return with_iso_times(span._asdict())
 
 
-def _explanation(explanation: ExplanationData) -> dict[str, Any]:
-    row = explanation.row
-    return _row(row) | {
-        "rank": row.rank or None,
-        "verdict": explanation.verdict,
-        "reason": explanation.reason.text,
-        "baseline": row.baseline,
-        "baselines": explanation.baselines,
-        "formula": explanation.formula,
-        "tests": _notes(explanation.tests),
-        "first_seen": explanation.first_seen and explanation.first_seen.isoformat(),
-        "periods": [_iso(period) for period in _periods(explanation)],
-    }
+def copies(groups: Iterable[Copies]) -> list[Record]:
+    return [{"text": each.text, "rows": each.rows, "authors": each.authors, **span(each.period)} for each in groups]
 
 
-def _periods(explanation: ExplanationData) -> list[dict[str, Any]]:
-    ranking, row = explanation.ranking, explanation.row
-    return [
-        period._asdict() | {"count": count, "expected": usual, "voices": voices}
-        for period, count, usual, voices in zip(ranking.periods, row.counts, row.usual, ranking.voices, strict=True)
-    ]
-
-
-def _iso(record: dict[str, Any]) -> dict[str, Any]:
-    return record | {name: record[name].isoformat() for name in _TIMELINE_COLUMNS}
-
-
-def _span(span: Span) -> dict[str, Any]:
-    return _iso(span._asdict())
-
-
-def _copies(group: Copies) -> dict[str, Any]:
-    return {"text": group.text, "rows": group.rows, "authors": group.authors, **_span(group.period)}
-
-
-def _notes(notes: list[Note]) -> list[dict[str, str]]:
+def notes(notes: Iterable[Note]) -> list[Record]:
     return [{"kind": note.kind, "text": note.text} for note in notes]

@@ -1,4 +1,4 @@
-"""Findings as files. The ending picks the format."""
+"""A result as a file. The ending picks the format."""
 
 import codecs
 import io
@@ -12,8 +12,8 @@ from pathlib import Path
 import polars as pl
 
 from hotterms.errors import Error
-from hotterms.output.data import Findings, main_ranking, to_dict, to_frame
 from hotterms.output.spreadsheet import to_cells, to_xlsx
+from hotterms.output.views import Views
 
 ENDINGS = (".csv", ".xlsx", ".json", ".parquet", ".html")
 
@@ -22,29 +22,29 @@ def check_target(path: str | os.PathLike[str]) -> Path:
     """Refuse a path that can't be written, before any work is done."""
     target = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
     if target.suffix.lower() not in ENDINGS:
-        raise Error(f"The ending of {target} names no format. Use one of {', '.join(ENDINGS)}.")
+        raise Error("output.bad_ending", path=target, endings=", ".join(ENDINGS))
     try:
         if not target.parent.is_dir():
-            raise Error(f"There is no folder {target.parent}. Create it, or write the file elsewhere.")
+            raise Error("output.no_folder", folder=target.parent)
         if target.exists() and not target.is_file():
-            raise Error(f"{target} is not a plain file. Give another name.")
+            raise Error("output.no_plain_file", path=target)
         if not os.access(target if target.exists() else target.parent, os.W_OK):
-            raise Error(f"You may not write {target}. Give another name or folder.")
+            raise Error("output.forbidden", path=target)
     except OSError as error:
         raise _failure(target, error) from None
     return target
 
 
-def save(findings: Findings, path: str | os.PathLike[str], *, lang: str | None = None) -> None:
+def save(result: Views, path: str | os.PathLike[str], *, lang: str | None = None) -> None:
     """Write the whole file or nothing, and never over an input."""
     target = check_target(path)
     real = target.resolve()
-    for source in main_ranking(findings).reading.files:
-        for place in (real, *real.parents):
+    for source in result.reading.files:
+        for each in (real, *real.parents):
             with suppress(OSError):  # What does not exist is no input.
-                if place.samefile(source):
-                    raise Error(f"{target} would overwrite or change the input {source}. Write it elsewhere.")
-    content = _content(findings, target.suffix.lower(), lang)
+                if each.samefile(source):
+                    raise Error("output.over_input", path=target, source=source)
+    content = _content(result, target.suffix.lower(), lang)
     draft = real.with_name(f".hotterms-{uuid.uuid4().hex}")
     try:
         with draft.open("xb") as file:
@@ -61,29 +61,33 @@ def save(findings: Findings, path: str | os.PathLike[str], *, lang: str | None =
             draft.unlink()
 
 
-def to_csv(findings: Findings) -> str:
+def to_json(result: Views) -> str:
+    return json.dumps(result.to_dict(), ensure_ascii=False, indent=2) + "\n"
+
+
+def to_csv(result: Views) -> str:
     """A cell that a spreadsheet would run as a formula begins with an apostrophe."""
-    cells = to_cells(findings, between_examples=" | ")
+    cells = to_cells(result, between_examples=" | ")
     defused = cells.with_columns(pl.selectors.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
     return defused.write_csv(datetime_format="%Y-%m-%d %H:%M:%S")
 
 
-def _content(findings: Findings, ending: str, lang: str | None) -> bytes:
+def _content(result: Views, ending: str, lang: str | None) -> bytes:
     if ending == ".csv":
         # Without the mark, Excel takes the file to be in the system's old code page.
-        return codecs.BOM_UTF8 + to_csv(findings).encode()
+        return codecs.BOM_UTF8 + to_csv(result).encode()
     if ending == ".xlsx":
-        return to_xlsx(findings)
+        return to_xlsx(result)
     if ending == ".json":
-        return (json.dumps(to_dict(findings), ensure_ascii=False, indent=2) + "\n").encode(errors="replace")
+        return to_json(result).encode(errors="replace")
     if ending == ".parquet":
         buffer = io.BytesIO()
-        to_frame(findings).write_parquet(buffer)
+        result.to_polars().write_parquet(buffer)
         return buffer.getvalue()
     from hotterms.output.report import to_html
 
-    return to_html(findings, lang=lang).encode(errors="replace")
+    return to_html(result, lang=lang).encode(errors="replace")
 
 
 def _failure(target: Path, error: OSError) -> Error:
-    return Error(f"Can't write {target}: {error.strerror}. Close it if a program has it open, or write it elsewhere.")
+    return Error("output.unwritable", path=target, cause=error.strerror)

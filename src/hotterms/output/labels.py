@@ -1,10 +1,11 @@
 """What the terminal and the pages show alike: times, figures, lists and copies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 from operator import mul
 
-from hotterms.model.findings import Copies, ExplanationData, RankingData, Row, Span, TimelineData
+from hotterms.model.findings import Copies, RankingData, Reading, Row, Span
+from hotterms.model.messages import Message
 
 
 def moment(when: datetime) -> str:
@@ -29,11 +30,20 @@ def score(value: float, method: str) -> str:
     return f"{value:,.1f}" if method == "lift" else f"{value:.6f}"
 
 
-def columns(ranking: RankingData) -> str:
+def excerpt(text: str, most: int) -> str:
+    return text if len(text) <= most else text[:most].rstrip() + "..."
+
+
+def columns(reading: Reading) -> str:
     return ", ".join(
-        f"{role}={names if isinstance(names, str) else '+'.join(names)}"
-        for role, names in ranking.reading.columns.items()
+        f"{role}={names if isinstance(names, str) else '+'.join(names)}" for role, names in reading.columns.items()
     )
+
+
+def heading(when: Message, ranking: RankingData) -> Message:
+    reading = ranking.reading
+    zone = Message("terminal.zone", zone=reading.zone) if reading.zone else Message("terminal.no_zone")
+    return Message("terminal.heading", when=when, zone=zone, method=ranking.settings.method, columns=columns(reading))
 
 
 def lists(ranking: RankingData) -> dict[str | None, list[Row]]:
@@ -44,11 +54,9 @@ def lists(ranking: RankingData) -> dict[str | None, list[Row]]:
     return groups or {None: []}
 
 
-def largest_copies(findings: RankingData | TimelineData | ExplanationData) -> list[Copies]:
-    """The merged groups, largest first. The windows of a timeline share history, and so share groups."""
-    parts = findings.rankings if isinstance(findings, TimelineData) else [findings]
-    groups = dict.fromkeys(group for part in parts for group in part.copies)
-    return sorted(groups, key=lambda group: -group.rows)
+def largest_copies(groups: Iterable[Copies]) -> list[Copies]:
+    """Each group once, largest first. The windows of a timeline share history, and so share groups."""
+    return sorted(dict.fromkeys(groups), key=lambda group: -group.rows)
 
 
 def is_scaled(ranking: RankingData) -> bool:

@@ -1,4 +1,4 @@
-"""Findings as flat cells, and as an Excel workbook."""
+"""A result as flat cells, and as an Excel workbook."""
 
 import io
 import unicodedata
@@ -8,30 +8,30 @@ from typing import Any
 import polars as pl
 
 from hotterms.errors import Error
-from hotterms.output.data import Findings, to_dict, to_frame
+from hotterms.output.views import Views
 
 _SHEET_ROWS = 1_048_575
 _WIDEST = 80
 _NUMBER_FORMATS = {"score": "0.000", "expected": "#,##0.0", "count": "#,##0", "history": "#,##0"}
 
 
-def to_cells(findings: Findings, between_examples: str) -> pl.DataFrame:
+def to_cells(result: Views, between_examples: str) -> pl.DataFrame:
     """The rows, with each list as one text."""
-    frame = to_frame(findings)
-    if "examples" not in frame:
-        return frame
-    examples = pl.col("examples").list.eval(pl.element().str.replace_all(r"\s+", " "))
-    return frame.with_columns(pl.col("related").list.join(", "), examples.list.join(between_examples))
+    frame = result.to_polars()
+    if "examples" in frame:
+        examples = pl.col("examples").list.eval(pl.element().str.replace_all(r"\s+", " "))
+        frame = frame.with_columns(examples.list.join(between_examples))
+    return frame.with_columns(pl.col(pl.List(pl.String)).list.join(", "))
 
 
-def to_xlsx(findings: Findings) -> bytes:
+def to_xlsx(result: Views) -> bytes:
     """One sheet of rows, and one that says how they came about."""
     import xlsxwriter
 
-    cells = to_cells(findings, between_examples="\n")
+    cells = to_cells(result, between_examples="\n")
     if cells.height > _SHEET_ROWS:
-        raise Error(f"A sheet holds {_SHEET_ROWS:,} rows and the result has {cells.height:,}. Use .csv.")
-    facts = [(name, str(value)) for name, value in _facts(to_dict(findings))]
+        raise Error("output.sheet_too_long", limit=_SHEET_ROWS, rows=cells.height)
+    facts = [(name, str(value)) for name, value in _facts(result.to_dict())]
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as workbook:
         _add_sheet(workbook, "rows", cells)

@@ -36,9 +36,9 @@ def serve(
     """Serve until interrupted. `ready` gets the address once the first answer has been computed."""
     local = is_loopback(host)
     if not local and not token:
-        raise Error(f"On {host!r} other machines could read the data. Set HOTTERMS_TOKEN, or give --token.")
+        raise Error("server.needs_token", host=host)
     if token is not None and not _TOKEN.fullmatch(token):
-        raise Error("The token must be 16 or more ASCII letters, digits or signs, with no spaces.")
+        raise Error("server.weak_token")
     service = Service(sources, defaults)
     app = Guard(create_app(service, locked=bool(token)), local=local, token=token)
     # No access log: a query string can hold search terms, or a token put there by mistake.
@@ -58,7 +58,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise Error(f"Cannot listen on {host}:{port}: {error.strerror}. Give another --host or --port.") from None
+        raise Error("server.cannot_listen", host=host, port=port, cause=error.strerror) from None
     # Connections inherit this. Without it, a small answer waits 40 ms for the client's acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

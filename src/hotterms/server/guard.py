@@ -9,6 +9,9 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from hotterms.model.messages import Message
+from hotterms.server.wording import error_response, page_language
+
 _PUBLIC = ("/", "/healthz")
 """Paths that hold no data. The dashboard's empty page must load before it can ask for the token."""
 
@@ -32,15 +35,15 @@ class Guard:
         await (refusal or self.app)(scope, receive, send)
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
-        headers = Headers(scope=scope)
+        path, headers = scope["path"], Headers(scope=scope)
         host = headers.get("host", "")
         if self.local and not is_loopback(re.sub(r":\d+$", "", host).strip("[]")):
-            return JSONResponse({"detail": "The Host header must be localhost or a loopback address."}, 403)
+            return error_response(path, Message("server.foreign_host"), 403)
         if self.local and headers.get("origin") not in (None, f"http://{host}"):
-            return JSONResponse({"detail": "The Origin header names another site, which may not call."}, 403)
-        if self.token and scope["path"] not in _PUBLIC:
+            return error_response(path, Message("server.foreign_origin"), 403)
+        if self.token and path not in _PUBLIC:
             scheme, _, given = headers.get("authorization", "").partition(" ")
             if scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), self.token.encode()):
-                detail = "The token is missing or wrong. Send the header Authorization: Bearer TOKEN."
-                return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
+                cause = Message("page.wrong_token" if page_language(path) else "server.wrong_token")
+                return error_response(path, cause, 401, {"WWW-Authenticate": "Bearer"})
         return None

@@ -2,10 +2,11 @@
 
 import itertools
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache
 
 Value = TypeVar("Value")
 
@@ -21,9 +22,8 @@ class Memo(Generic[Value]):
     """Keeps the `size` values used last. None is returned that is older than the call asking for it."""
 
     def __init__(self, size: int, version: Callable[[], Hashable]) -> None:
-        self._size = size
         self._version = version
-        self._entries: OrderedDict[Hashable, _Entry[Value]] = OrderedDict()
+        self._entries: LRUCache[Hashable, _Entry[Value]] = LRUCache(size)
         self._lock = threading.Lock()
         self._ticks = itertools.count()
 
@@ -31,9 +31,6 @@ class Memo(Generic[Value]):
         with self._lock:
             asked = next(self._ticks)
             entry = self._entries.setdefault(key, _Entry())
-            self._entries.move_to_end(key)
-            if len(self._entries) > self._size:
-                self._entries.popitem(last=False)
         with entry.lock:
             # A value checked while this call waited is fresh enough, even if rows have come in since.
             # So under a steady flow of rows, all who waited share one computation.

@@ -1,33 +1,32 @@
-"""Answers questions about one source, and keeps the answers until the source changes."""
+"""Answers calls on one source, and keeps the answers until the source changes."""
 
 import json
 import threading
 import time
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-import polars as pl
 from pydantic import BaseModel
 
 from hotterms import reading
 from hotterms.errors import Error, NoData
 from hotterms.options import EXPLAIN, RANK, READ, TIMELINE, Options, Section, specs
-from hotterms.output import data, report
+from hotterms.output import report
+from hotterms.output.views import Views
 from hotterms.pipeline import explaining, ranking, timelines
-from hotterms.pipeline.engines import LocalEngine
+from hotterms.pipeline.engines import Engine, LocalEngine
 from hotterms.pipeline.sources import open_table
+from hotterms.results import Explanation, Ranking, Timeline
 from hotterms.server.memo import Memo
 from hotterms.server.parameters import MOST_PERIODS, MOST_WINDOWS
+from hotterms.server.wording import dashboard_phrases
 from hotterms.store import Added, Store, is_store
 from hotterms.support.cache import Cache
 from hotterms.tables.table import Table
 from hotterms.tables.windows import plan_timeline
 
-Kind = Literal["rank", "timeline", "explain"]
-
-_SECTIONS = {"rank": RANK, "timeline": TIMELINE, "explain": EXPLAIN}
 _ALTERNATIVES = (({"split"}, {"at", "window", "history"}), ({"text"}, {"term"}))
 _WORD_LISTS = list(specs(["words"]))
 _ANSWERS_KEPT = 64
@@ -35,22 +34,45 @@ _TABLES_KEPT = 2
 _AT_ONCE = 4
 
 
-class Question(NamedTuple):
-    kind: Kind
+def _timeline(engine: Engine, options: Options) -> Timeline:
+    plans = plan_timeline(engine.calendar, options)
+    if len(plans) > MOST_WINDOWS or len(plans) * len(plans[-1].periods) > MOST_PERIODS:
+        raise Error("server.long_timeline", windows=MOST_WINDOWS, periods=MOST_PERIODS, count=len(plans))
+    return Timeline.of(timelines.timeline(engine, options))
+
+
+class _Operation(NamedTuple):
+    sections: Collection[Section]
+    run: Callable[..., Views]
+    """Takes the engine, the options and then the route's `own` parameters."""
+    own: tuple[str, ...] = ()
+
+
+_OPERATIONS = {
+    "rank": _Operation(RANK, lambda engine, options: Ranking.of(ranking.rank(engine, options))),
+    "timeline": _Operation(TIMELINE, _timeline),
+    "explain": _Operation(
+        EXPLAIN, lambda engine, options, term: Explanation.of(explaining.explain(engine, term, options)), ("term",)
+    ),
+}
+
+
+class Call(NamedTuple):
+    operation: str
     given: dict[str, Any]
     """The request's options."""
-    subject: str = ""
+    arguments: tuple[Any, ...] = ()
 
     @classmethod
-    def of(cls, kind: Kind, query: BaseModel) -> "Question":
+    def of(cls, operation: str, query: BaseModel) -> "Call":
         given = query.model_dump(exclude_none=True)
-        return cls(kind, given, given.pop("term") if kind == "explain" else "")
+        return cls(operation, given, tuple(given.pop(name, None) for name in _OPERATIONS[operation].own))
 
 
 class Service:
     def __init__(self, sources: list[str], defaults: dict[str, Any]) -> None:
         if "-" in sources:
-            raise Error("serve cannot read standard input again when asked. Give files or a store.")
+            raise Error("server.standard_input")
         self.defaults = {name: value for name, value in defaults.items() if value is not None}
         self.store = Store(sources[0]) if len(sources) == 1 and _is_or_becomes_store(sources[0]) else None
         self._sources = sources
@@ -67,49 +89,42 @@ class Service:
     def warm_up(self) -> None:
         """Compute the default list, which also finds a mistake in the defaults before any request does."""
         with suppress(NoData):
-            self.answer(Question("rank", {}))
+            self.answer(Call("rank", {}))
 
-    def answer(self, question: Question, lang: str | None = None) -> bytes:
+    def answer(self, call: Call, lang: str | None = None) -> bytes:
         """As JSON; or, given a language, as the dashboard's body."""
 
         def compute() -> bytes:
             with self._workers:
-                findings = self._find(question)
+                result = self._run(call)
             if lang:
-                return report.to_fragment(findings, lang=lang).encode()
-            return json.dumps(data.to_dict(findings), ensure_ascii=False).encode()
+                return report.to_fragment(result, dashboard_phrases(lang)).encode()
+            return json.dumps(result.to_dict(), ensure_ascii=False).encode()
 
-        return self._answers.get((repr(question), lang), compute)
+        return self._answers.get((repr(call), lang), compute)
 
-    def add(self, rows: pl.DataFrame, given: dict[str, Any], key: str | None) -> Added:
+    def add(self, rows: list[dict[str, Any]], given: dict[str, Any], key: str | None) -> Added:
         assert self.store is not None
         return self.store.add(rows, key=key, **_overlay(self._defaults_for(READ), given))
 
-    def _find(self, question: Question) -> data.Findings:
+    def _run(self, call: Call) -> Views:
+        operation = _OPERATIONS[call.operation]
         # A store's rows are read already: there, the defaults for reading are for posts alone.
-        sections = [each for each in _SECTIONS[question.kind] if not (self.store and each in READ)]
-        options = Options(**_overlay(self._defaults_for(sections, "author"), question.given))
+        sections = [each for each in operation.sections if not (self.store and each in READ)]
+        options = Options(**_overlay(self._defaults_for(sections, "author"), call.given))
         table = self._table(options)
-        engine = LocalEngine(table, self._cache)
         self._has_future_rows = table.calendar.future > 0
-        if question.kind == "rank":
-            return ranking.rank(engine, options)
-        if question.kind == "explain":
-            return explaining.explain(engine, question.subject, options)
-        plans = plan_timeline(table.calendar, options)
-        if len(plans) > MOST_WINDOWS or len(plans) * len(plans[-1].periods) > MOST_PERIODS:
-            raise Error(
-                f"A request may have {MOST_WINDOWS} windows and {MOST_PERIODS:,} periods of history in all; "
-                f"this has {len(plans):,} windows. Ask for a shorter range or a shorter history."
-            )
-        return timelines.timeline(engine, options)
+        return operation.run(LocalEngine(table, self._cache), options, *call.arguments)
 
     def _defaults_for(self, sections: Collection[Section], *also: str) -> dict[str, Any]:
         return {name: self.defaults[name] for name in (*specs(sections), *also) if name in self.defaults}
 
     def _table(self, options: Options) -> Table:
         if self.store:
-            return self.store.table(options)
+            try:
+                return self.store.table(options)
+            except NoData:  # The store's own message names its folder and a command.
+                raise NoData("server.no_rows_yet") from None
         shape = repr([getattr(options, name) for name in specs([*READ, "zone", "groups"])])
         return self._tables.get(shape, lambda: open_table(self._sources, options))
 

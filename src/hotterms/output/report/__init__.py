@@ -1,37 +1,37 @@
-"""Findings as a page: one file that works offline, a notebook's cell, or the body of the dashboard."""
+"""A result as a page: one file that works offline, a notebook's cell, or the body of the dashboard."""
 
 import base64
 import functools
 import hashlib
-import re
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
 from hotterms.errors import Error
-from hotterms.model.findings import ExplanationData, TimelineData
-from hotterms.output import data, labels
-from hotterms.output.data import Findings
+from hotterms.model.messages import LANGUAGES
+from hotterms.output import labels
 from hotterms.output.report import charts, cloud, outline, quotes
-from hotterms.output.report.phrases import LANGUAGES, Phrases
+from hotterms.output.report.phrases import Phrases
+from hotterms.output.views import Views
+from hotterms.support.han import has_han
 
-_HAN = re.compile("[\u3400-\u9fff]")
 
-
-def to_html(findings: Findings, *, lang: str | None = None) -> str:
+def to_html(result: Views, *, lang: str | None = None) -> str:
     """A page that needs no other file. Without `lang`, it is in the language of the terms."""
-    return page("report.html", ["report.js"], **_context(findings, lang))
+    if lang not in (None, *LANGUAGES):
+        raise Error("options.no_choice", name="lang", value=lang, choices=", ".join(LANGUAGES))
+    return page("report.html", ["report.js"], **_context(result, Phrases(lang) if lang else None))
 
 
-def to_fragment(findings: Findings, *, lang: str | None = None) -> str:
+def to_fragment(result: Views, say: Phrases) -> str:
     """What the page has inside <main>."""
-    return _templates().get_template("findings.html").render(_context(findings, lang))
+    return _templates().get_template("findings.html").render(_context(result, say))
 
 
-def to_notebook(findings: Findings) -> str:
+def to_notebook(result: Views) -> str:
     """A table with inline styles only, so that it takes the notebook's theme and leaves it alone."""
-    return _templates().get_template("notebook.html").render(_context(findings, None))
+    return _templates().get_template("notebook.html").render(_context(result, None))
 
 
 def page(template: str, scripts: list[str], **context: Any) -> str:
@@ -55,25 +55,9 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def _context(findings: Findings, lang: str | None) -> dict[str, Any]:
-    if lang not in (None, *LANGUAGES):
-        raise Error(f"lang is {lang!r}; it must be one of {', '.join(LANGUAGES)}.")
-    ranking = data.main_ranking(findings)
-    rankings = findings.rankings if isinstance(findings, TimelineData) else [ranking]
-    if isinstance(findings, ExplanationData):
-        kind, rows = "explanation", [findings.row]
-    else:
-        kind = "timeline" if isinstance(findings, TimelineData) else "ranking"
-        rows = [row for each in rankings for row in each.rows]
-    samples = [row.term for row in rows] or [labels.columns(ranking)]
-    is_chinese = sum(bool(_HAN.search(sample)) for sample in samples) * 3 >= len(samples)
-    return {
-        "say": Phrases(lang or ("zh" if is_chinese else "en")),
-        "kind": kind,
-        "findings": findings,
-        "ranking": ranking,
-        "rankings": rankings,
-        "rows": rows,
-        "whole": ranking.window._replace(start=rankings[0].window.start),
-        "notes": findings.notes if isinstance(findings, TimelineData) else ranking.notes,
-    }
+def _context(result: Views, say: Phrases | None) -> dict[str, Any]:
+    own: dict[str, Any] = {"title": None, "merged": None} | result.page_values()
+    samples = [row.term for row in own["rows"]] or [labels.columns(result.reading)]
+    is_chinese = sum(map(has_han, samples)) * 3 >= len(samples)
+    say = say or Phrases("zh" if is_chinese else "en")
+    return own | {"say": say, "kind": result.kind, "result": result, "notes": result.notes}

@@ -9,7 +9,7 @@ from hotterms.model.findings import RankingData, Row
 
 MOST_CHARTS = 400
 _ONE_CHAPTER = 62
-_MAP_TERMS = 24
+_MAP_STORIES = 24
 _MAP_TICKS = 5
 
 
@@ -38,12 +38,12 @@ class Chapter:
         ]
 
     def heat_map(self) -> list[list[tuple[int, Row]]]:
-        """For each of the strongest terms, in the order of their rise, its rows and their columns."""
-        terms: dict[tuple[str | None, str], list[tuple[int, Row]]] = {}
+        """For each of the strongest stories, in the order of their rise, its columns and its best row in each."""
+        stories: dict[int | None, dict[int, Row]] = {}
         for column, ranking in self.columns.items():
-            for row in ranking.rows:
-                terms.setdefault((row.group, row.term), []).append((column, row))
-        best = sorted(terms.values(), key=_weight, reverse=True)[:_MAP_TERMS]
+            for row in strongest(ranking.rows):
+                stories.setdefault(row.story, {}).setdefault(column, row)
+        best = sorted((list(cells.items()) for cells in stories.values()), key=_weight, reverse=True)[:_MAP_STORIES]
         return sorted(best, key=lambda cells: min((not row.hot, column) for column, row in cells)[1])
 
     def hot_counts(self) -> list[int]:

@@ -19,7 +19,7 @@ _JOINERS = r"\s\-·"
 
 
 class _Folds(dict[int, int]):
-    """The ranking's own folding, as a table for `str.translate`: one character to one, so places hold."""
+    """The ranking's own folding, as a table for `str.translate`: one character to one, so offsets hold."""
 
     def __missing__(self, code: int) -> int:
         table = characters.table()
@@ -43,11 +43,11 @@ def note(text: str, files: list[str]) -> str:
 
 
 def quote(text: str, term: str = "", *, room: int = 210) -> Markup:
-    """About `room` columns of the text, around the term's first place, with the term marked."""
+    """About `room` columns of the text, around the term's first mention, with the term marked."""
     text = anonymous(text)
     matches = re.finditer(_pattern(term), text.translate(_FOLDS)) if term else ()
-    places = [match.span() for match in itertools.islice(matches, room)]
-    start, stop = places[0] if places else (0, 0)
+    spans = [match.span() for match in itertools.islice(matches, room)]
+    start, stop = spans[0] if spans else (0, 0)
     if _reach(text[:room], room) == len(text):
         start = 0
     else:
@@ -55,7 +55,7 @@ def quote(text: str, term: str = "", *, room: int = 210) -> Markup:
     stop = max(stop, start + _reach(text[start : start + room], room))
 
     parts, done = ["…" if start else ""], start
-    for begin, end in places:
+    for begin, end in spans:
         if begin < stop:
             parts += [text[done:begin], Markup("<mark>{}</mark>").format(text[begin:end])]
             done = end

@@ -1,17 +1,17 @@
-// Fetches the report's body for the chosen question, again every few seconds. Runs after report.js.
+// Fetches the report's body for the chosen options, again every few seconds. Runs after report.js.
 const REFRESH_MS = 5000;
 const byId = (id) => document.getElementById(id);
 const main = document.querySelector("main");
-const fields = byId("question").elements;
+const fields = byId("query").elements;
 let term = "";
 let shown = null;
 let newest = 0;
 let timer;
 
 function query() {
-  const { day, until, window, method } = fields;
+  const { day, until, window, history, method } = fields;
   const at = day.value && `${day.value} ${until.value}`.trim();
-  const given = Object.entries({ at, window: window.value, method: method.value, term });
+  const given = Object.entries({ at, window: window.value, history: history.value, method: method.value, term });
   return new URLSearchParams(given.filter(([, value]) => value));
 }
 
@@ -72,8 +72,8 @@ function clear(...inputs) {
   ask();
 }
 
-byId("question").addEventListener("submit", ask);
-byId("question").addEventListener("change", ({ target }) => target !== fields.term && ask());
+byId("query").addEventListener("submit", ask);
+byId("query").addEventListener("change", ({ target }) => target !== fields.term && ask());
 fields.latest.addEventListener("click", () => clear(fields.day, fields.until));
 byId("back").addEventListener("click", () => clear(fields.term));
 byId("sign-in").addEventListener("submit", () => {

@@ -1,0 +1,136 @@
+"""Lays tables out as lines for one stream. A line too long for it wraps; no term is ever cut."""
+
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TextIO
+
+import click
+
+from hotterms.model.findings import RankingData, Row
+from hotterms.model.messages import Message
+from hotterms.output import labels
+
+CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+"""What a terminal would obey and not show: control codes, and the marks that reverse the text's direction."""
+
+_PIPED_WIDTH = 120
+_SPARK_PERIODS = 14
+_NARROWEST_RELATED = 16
+_RELATED_SHOWN = 5
+
+Table = dict[str, list[str]]
+"""Cells by their heading's name in catalogue/terminal.toml."""
+
+
+@dataclass
+class Screen:
+    width: int = _PIPED_WIDTH
+    encoding: str = "utf-8"
+    lost: bool = False
+    """Whether the encoding lacked a character."""
+
+    @classmethod
+    def of(cls, stream: TextIO) -> "Screen":
+        width = shutil.get_terminal_size().columns if stream.isatty() else _PIPED_WIDTH
+        return cls(width, stream.encoding or "utf-8")
+
+    def plain(self, text: str) -> str:
+        """Users' text as one line that this stream can show and will not obey."""
+        line = CONTROLS.sub(" ", text).replace("\n", " ")
+        shown = line.encode(self.encoding, "replace").decode(self.encoding)
+        self.lost |= shown != line
+        return shown
+
+    def bold(self, text: str) -> str:
+        return click.style(self.plain(text), bold=True)
+
+    def lists(self, ranking: RankingData, *title: str) -> Iterator[str]:
+        """A table of stories for each group."""
+        for group, rows in labels.lists(ranking).items():
+            yield ""
+            own = [] if group is None else [f"{ranking.reading.columns['by']}: {group or Message('page.blank').text}"]
+            if title or own:
+                yield self.bold(" | ".join([*title, *own]))
+            if not any(row.hot for row in rows):
+                yield _word("quiet_rows" if rows else "quiet")
+            if rows:
+                yield from self._stories(rows, ranking)
+
+    def legend(self, rows: Iterable[Row]) -> Iterator[str]:
+        if any(row.hot for row in rows):
+            yield "\n" + click.style(_word("legend"), dim=True)
+
+    def facts(self, facts: Table) -> Iterator[str]:
+        for name, values in facts.items():
+            for index, value in enumerate(values):
+                yield f"{'' if index else _word(name):<12}{self.plain(value)}"
+
+    def bar_chart(self, table: Table, values: Sequence[float]) -> Iterator[str]:
+        """The table, with a bar after each row."""
+        header, *lines = align(table, left=list(table)[:1])
+        yield click.style(header, underline=True)
+        room, most = max(10, min(40, self.width - len(header) - 3)), max(1, *values)
+        for line, value in zip(lines, values, strict=True):
+            yield f"{line}  {self.sparkline([1]) * round(room * value / most)}".rstrip()
+
+    def sparkline(self, counts: Sequence[float]) -> str:
+        # Legacy Chinese consoles have the blocks, but draw them two cells wide.
+        levels = "▁▂▃▄▅▆▇█" if self.encoding.lower().startswith("utf") else "_.:-=+*#"
+        return "".join(levels[round(7 * count / max(1, *counts))] for count in counts)
+
+    def _stories(self, rows: list[Row], ranking: RankingData) -> Iterator[str]:
+        table = {
+            "rank": [f"{'*' if row.hot else ' '} {row.rank:>2}" for row in rows],
+            "term": [self.plain(row.term) for row in rows],
+            "count": [labels.amount(row.count) for row in rows],
+            "expected": [labels.amount(row.expected) for row in rows],
+            "score": [labels.score(row.score, ranking.settings.method) for row in rows],
+            "trend": [self.sparkline(labels.trend(row, ranking)[0][-_SPARK_PERIODS:]) for row in rows],
+        }
+        if rows[0].new is not None:
+            table["story"] = [_word("new" if row.new else "continuing") for row in rows]
+        header, *lines = align(table, left=("term", "trend", "story"))
+        room = self.width - _cells(header) - 3
+        beside = room >= _NARROWEST_RELATED
+        if beside and any(row.related for row in rows):
+            header += "  " + _word("related")
+        yield click.style(header.rstrip(), underline=True)
+        for row, line in zip(rows, lines, strict=True):
+            related = _fit([self.plain(term) for term in row.related], room if beside else self.width - 9)
+            if related:
+                line = f"{line}  {related}" if beside else f"{line.rstrip()}\n        {related}"
+            yield click.style(line.rstrip(), bold=True) if row.hot else click.style(line.rstrip(), dim=True)
+
+
+def align(table: Table, left: Sequence[str]) -> list[str]:
+    """The header and the rows of these columns, all of one width."""
+    padded = []
+    for name, values in table.items():
+        cells = [_word(name), *values]
+        width = max(map(_cells, cells))
+        gaps = [" " * (width - _cells(cell)) for cell in cells]
+        padded.append([c + gap if name in left else gap + c for c, gap in zip(cells, gaps, strict=True)])
+    return ["  ".join(cells) for cells in zip(*padded, strict=True)]
+
+
+def _word(name: str) -> str:
+    return Message(f"terminal.{name}").text
+
+
+def _cells(text: str) -> int:
+    """How wide a terminal draws the text: a Chinese character takes two cells."""
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _fit(terms: list[str], room: int) -> str:
+    """As many whole terms as fit, at least one, and the number of the others."""
+    text = ""
+    for shown in range(min(len(terms), _RELATED_SHOWN), 0, -1):
+        text = ", ".join(terms[:shown]) + (f" +{len(terms) - shown}" if shown < len(terms) else "")
+        if _cells(text) <= room:
+            break
+    return text

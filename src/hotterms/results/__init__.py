@@ -1,0 +1,7 @@
+"""The objects that users get back. Each is its findings, with the methods that `output.views.Views` asks for."""
+
+from hotterms.results.explanation import Explanation
+from hotterms.results.ranking import Ranking
+from hotterms.results.timeline import Timeline
+
+__all__ = ["Explanation", "Ranking", "Timeline"]

@@ -1,0 +1,82 @@
+"""What holds for every type of result. A new type needs an entry in `RESULTS`."""
+
+import csv
+import io
+import json
+import pickle
+import re
+from pathlib import Path
+
+import fastexcel
+import made_findings as made
+import polars as pl
+import pytest
+
+import hotterms
+from hotterms import results
+from hotterms.model.messages import LANGUAGES, catalogue
+from hotterms.output.files import ENDINGS
+from hotterms.output.terminal import show
+from hotterms.results.base import Result
+
+ROW = made.row("桂花⭐", related=["甲", "乙"], examples=['一,"二"\n三 桂花⭐', "四"])
+RESULTS = {name: make(ROW) for name, make in made.KINDS.items()}
+every_result = pytest.mark.parametrize("result", [*RESULTS.values(), made.ranking()], ids=[*RESULTS, "no rows"])
+
+
+def test_every_type_is_public_and_under_test():
+    types = {each.__name__ for each in Result.__subclasses__()}
+    assert types == {type(result).__name__ for result in RESULTS.values()} == {*results.__all__}
+    assert types <= {*hotterms.__all__}
+
+
+@every_result
+def test_every_format_holds_the_rows(result, tmp_path):
+    frame = result.to_polars()
+    for ending in ENDINGS:
+        result.save(tmp_path / f"out{ending.upper()}")
+    assert len(list(tmp_path.iterdir())) == len(ENDINGS)
+    assert pl.read_parquet(tmp_path / "out.PARQUET").equals(frame)
+    assert json.loads((tmp_path / "out.JSON").read_bytes()) == result.to_dict()
+    assert (list(result.to_pandas()), len(result.to_pandas())) == (frame.columns, frame.height)
+    sheet = fastexcel.read_excel(tmp_path / "out.XLSX").load_sheet("rows").to_polars()
+    for flat in (pl.read_csv(tmp_path / "out.CSV", try_parse_dates=True), sheet):
+        assert flat.columns == frame.columns
+        plain = [name for name in ("start", "term", "score", "count", "hot") if name in frame]
+        assert flat.select(plain).rows() == frame.select(plain).rows()
+
+
+@every_result
+def test_the_terminal_prints_what_python_gives(result, capsys):
+    show(result, "table")
+    assert "".join(capsys.readouterr()) == f"{result}\n"
+    show(result, "json")
+    assert json.loads(capsys.readouterr().out) == result.to_dict()
+    show(result, "csv")
+    assert len(list(csv.DictReader(io.StringIO(capsys.readouterr().out)))) == result.to_polars().height
+
+
+@pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_view_shows_the_term_and_the_notes(name, lang, tmp_path):
+    result = RESULTS[name]
+    (note,) = result.notes
+    result.save(tmp_path / "out.html", lang=lang)
+    page = (tmp_path / "out.html").read_text("utf-8")
+    assert catalogue("page")[result.kind][lang] in page
+    assert result.to_dict()["notes"] == [{"kind": note.kind, "text": note.text}]
+    for view, words in ((page, note.render(lang)), (result._repr_html_(), note.render("zh")), (str(result), note.text)):
+        assert ROW.term in view
+        assert words in view
+
+
+@every_result
+def test_a_result_survives_the_trip_between_processes(result):
+    assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
+
+
+def test_every_word_of_the_templates_is_in_the_catalogue():
+    templates = (Path(hotterms.__file__).parent / "output" / "report" / "templates").glob("*.html")
+    names = {name for each in templates for name in re.findall(r"say\(['\"](\w+)['\"][,)]", each.read_text("utf-8"))}
+    assert "hot_only" in names
+    assert names <= catalogue("page").keys()
