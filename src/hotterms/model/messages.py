@@ -36,8 +36,6 @@ class Message:
         self.key, self.values = key, values
 
     def render(self, lang: str = "en", name_option: OptionNamer = flag) -> str:
-        if " " in self.key:  # TRANSITION
-            return self.key
         return _Formatter(lang, name_option).vformat(_entry(self.key)[lang], (), self.values)
 
     @property
@@ -58,18 +56,9 @@ class Message:
 class Note(Message):
     """Something about the data that the reader should know."""
 
-    def __init__(self, key: str, /, *old: str, **values: Any) -> None:  # TRANSITION
-        super().__init__(key, **values)
-        self.old = old
-
-    def render(self, lang: str = "en", name_option: OptionNamer = flag) -> str:  # TRANSITION
-        return self.old[lang == "zh"] if self.old else super().render(lang, name_option)
-
     @property
     def kind(self) -> str:
         """What programs tell notes apart by: the entry's `kind`, or else its name."""
-        if self.old:  # TRANSITION
-            return self.key
         return _entry(self.key).get("kind") or self.key.partition(".")[2].replace("_", " ")
 
 

@@ -9,7 +9,5 @@ listeners: list[Callable[[Message, bool], None]] = []
 
 def say(doing: Message, *, important: bool = False) -> None:
     """Report the current step. An important one is worth a line even where there is no terminal."""
-    if isinstance(doing, str):  # TRANSITION
-        doing = Message(doing)
     for listener in listeners:
         listener(doing, important)
