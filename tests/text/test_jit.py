@@ -95,5 +95,13 @@ def test_a_change_to_a_helper_in_another_file_compiles_the_kernels_again(folder,
     assert run(folder)["loaded"] == []
 
 
+def test_the_kernels_read_no_memory_that_they_have_not_written():
+    """glibc then fills fresh and freed memory with garbage."""
+    tests = [str(Path(__file__).with_name(name)) for name in ("test_kernels.py", "test_symbols.py")]
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests]
+    done = subprocess.run(command, env=os.environ | {"MALLOC_PERTURB_": "165"}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
 if __name__ == "__main__":
     varied_use()

@@ -5,8 +5,9 @@ from collections import Counter
 
 import numpy as np
 import polars as pl
+import pytest
 import reference
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from reference import Post
 
@@ -91,6 +92,46 @@ def test_pairs(posts, pieces, data):
     terms, trie = some_terms(data, posts)
     found = functools.reduce(survey.Pairs.merge, (survey.pairs(part, trie) for part in documents(posts).split(pieces)))
     assert dict(zip(zip(*found.terms(), strict=True), found.documents, strict=True)) == reference.pairs(posts, terms)
+
+
+@pytest.mark.parametrize("before", ["山", "cat "])
+@pytest.mark.parametrize("after", ["风云山水", "风云 cat", "cat 风云"])
+@pytest.mark.parametrize("mark", ["，", ""])
+@pytest.mark.parametrize("block", [1, 2])
+def test_matching_around_the_end_of_a_block(block, mark, after, before):
+    posts = [Post(f"{before * (block * 1024 + shift)}{mark}{after}") for shift in range(-5, 3)]
+    terms = [("风", "云"), ("风", "云", "山", "水"), ("云", "cat"), ("cat", "风"), ("山", "风")]
+    held = documents(posts)
+    for some in (terms, [*terms, ("cat",)], [*terms, ("风",)]):
+        phrases = as_symbols(some)
+        trie = Spellings([[phrase] for phrase in phrases]).trie()
+        found, values = matching.find(held, trie), held.folded.symbols.values
+        counts = [
+            sum(f" {' '.join(term)} " in f" {' '.join(reference.symbols(p.text))} " for p in posts) for term in some
+        ]
+        assert matching.count(held, trie).tolist() == counts
+        assert [tuple(values[a:b]) for a, b in zip(found.starts, found.ends, strict=True)] == [
+            phrases[t] for t in found.terms
+        ]
+
+
+@pytest.fixture
+def short_blocks(monkeypatch):
+    """So that small documents end a block at every kind of symbol."""
+    return lambda size: monkeypatch.setattr(matching, "_STARTS", size)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(reference.posts, st.integers(1, 7), st.data())
+def test_matching_in_blocks_of_any_size(short_blocks, posts, size, data):
+    short_blocks(size)
+    terms, trie = some_terms(data, posts)
+    held, voices, phrases = documents(posts), reference.voices(posts), as_symbols(terms)
+    found, values = matching.find(held, trie), held.folded.symbols.values
+    assert matching.count(held, trie).tolist() == [voices[term] for term in terms]
+    assert [tuple(values[a:b]) for a, b in zip(found.starts, found.ends, strict=True)] == [
+        phrases[t] for t in found.terms
+    ]
 
 
 def test_factorizing_more_keys_than_the_first_table_holds():

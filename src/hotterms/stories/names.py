@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from hotterms.support.han import has_han
+
 _CLOSEST = 3
 
 
@@ -18,7 +20,16 @@ def same_story(ours: Sequence[str], theirs: Sequence[str]) -> bool:
 
 
 def holds(longer: str, shorter: str) -> bool:
-    """Latin words match whole."""
-    before, found, after = longer.partition(shorter)
-    edges = before[-1:] + found[:1], found[-1:] + after[:1]
-    return bool(found) and not any(len(edge) == 2 and edge.isascii() and edge.isalnum() for edge in edges)
+    """Words match whole, but in Chinese, which does not mark them."""
+    start = longer.find(shorter) if shorter else -1
+    while start >= 0:
+        end = start + len(shorter)
+        if not (_inside_word(longer, start) or _inside_word(longer, end)):
+            return True
+        start = longer.find(shorter, start + 1)
+    return False
+
+
+def _inside_word(text: str, at: int) -> bool:
+    pair = text[max(at - 1, 0) : at + 1]
+    return len(pair) == 2 and pair.isalnum() and not has_han(pair)

@@ -8,6 +8,9 @@ import polars as pl
 from hotterms.support.arrays import Bytes, Ints
 from hotterms.text.kernels.jit import helper, kernel, prefetch
 
+EMPTY = 0x243F6A8885A308D3
+"""The hash of a phrase without symbols. It is not 0, or a phrase would hash alike with a break before it."""
+
 _ODD = -0x61C8864680B583EB
 _LOW = 0xFFFFFFFF
 _LOOKAHEAD = 32

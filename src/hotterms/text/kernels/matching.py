@@ -6,7 +6,7 @@ import numpy as np
 
 from hotterms.support.arrays import Ints
 from hotterms.text.documents import Documents
-from hotterms.text.kernels.hashing import mix
+from hotterms.text.kernels.hashing import EMPTY, mix
 from hotterms.text.kernels.jit import helper, kernel, prefetch
 from hotterms.text.kernels.symbols import WORD
 
@@ -112,10 +112,10 @@ def _match(
         if voice[document] != voice[voice_began]:
             voice_began = document
         end, weight = bounds[rows[document] + 1] - 1, voice_weights[document]
-        for first in range(bounds[rows[document]], end, _STARTS):
-            live, length = min(end - first, _STARTS), 1
+        for first in range(bounds[rows[document]], end, len(starts)):
+            live, length = min(end - first, len(starts)), 1
             for i in range(live):
-                starts[i], hashes[i] = first + i, mix(0, abs(values[np.uint64(first + i)]))
+                starts[i], hashes[i] = first + i, mix(EMPTY, abs(values[np.uint64(first + i)]))
             if not has_characters and _all_han(values, first, first + live):
                 live, length = _grow(values, end, starts, hashes, live, length, slots), 2
             while live:

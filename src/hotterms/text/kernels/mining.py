@@ -12,7 +12,7 @@ import numpy as np
 from hotterms.support.arrays import Ints
 from hotterms.support.threads import in_threads
 from hotterms.text.documents import Documents
-from hotterms.text.kernels.hashing import add_up, factorize, mix
+from hotterms.text.kernels.hashing import EMPTY, add_up, factorize, mix
 from hotterms.text.kernels.jit import kernel
 
 LONGEST_PHRASE = 16
@@ -60,7 +60,7 @@ def assemble(levels: Iterable[Ints]) -> Phrases:
     ends = np.cumsum([len(level) for level in keys]).tolist()
     slices = [slice(end - len(level), end) for level, end in zip(keys, ends, strict=True)]
     first = np.concatenate([np.empty(0, np.int64), *keys])
-    prefix, suffix, last, hashes = first >> 32, first & _LOW, first.copy(), mix(0, first)
+    prefix, suffix, last, hashes = first >> 32, first & _LOW, first.copy(), mix(EMPTY, first)
     for level in slices[:1]:
         prefix[level] = suffix[level] = -1
     for level in slices[1:]:

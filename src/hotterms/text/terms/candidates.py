@@ -8,7 +8,7 @@ import polars as pl
 from hotterms.errors import Error
 from hotterms.reading.words import Words, join_overlapping
 from hotterms.support.arrays import Flags, Ints
-from hotterms.text.kernels.hashing import mix
+from hotterms.text.kernels.hashing import EMPTY, mix
 from hotterms.text.kernels.matching import NO_TERM, Trie, build_trie
 from hotterms.text.kernels.mining import Phrases
 from hotterms.text.kernels.symbols import WORD, fold_terms
@@ -25,7 +25,7 @@ class Spellings:
         lengths = np.array([len(phrase) for phrase, _ in phrases], np.int64)
         ends = np.cumsum(lengths)
         symbols = np.array([symbol for phrase, _ in phrases for symbol in phrase], np.int64)
-        self.steps = mix(0, symbols)
+        self.steps = mix(EMPTY, symbols)
         """The hash of every prefix of every phrase."""
         for depth in range(1, int(lengths.max(initial=0))):
             at = (ends - lengths + depth)[lengths > depth]
