@@ -3,6 +3,7 @@
 import functools
 import math
 import pickle
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from datetime import datetime, timedelta
@@ -40,7 +41,8 @@ class Run(ExitStack):
     def __init__(self, frame: DataFrame, calendar: Calendar) -> None:
         super().__init__()
         self._calendar = calendar
-        self._most = int(str(frame.sparkSession.conf.get("spark.sql.shuffle.partitions")))
+        most = str(frame.sparkSession.conf.get("spark.sql.shuffle.partitions")).strip()
+        self._most = int(most) if most.isdecimal() else sys.maxsize  # Databricks takes "auto".
 
     def tasks(self, spans: Sequence[Span]) -> int:
         """How many partitions the rows of these spans are worth."""
