@@ -162,6 +162,26 @@ def test_nothing_is_guessed(values, options, message):
         times_of(values, **options)
 
 
+CLOCKS = {
+    "凌晨12:30": "15 00:30", "凌晨0:30": "15 00:30", "清晨5:10": "15 05:10", "上午11:59": "15 11:59",
+    "中午11:30": "15 11:30", "中午12:30": "15 12:30", "中午1:05": "15 13:05", "中午12点半": "15 12:30",
+    "下午12:30": "15 12:30", "下午15:00": "15 15:00", "下午3点整": "15 15:00", "傍晚6:00": "15 18:00",
+    "晚上5:30": "15 17:30", "晚上11:59": "15 23:59", "晚上21:07": "15 21:07", "晚8点": "15 20:00",
+    "晚上12:30": "16 00:30", "晚上0:30": "16 00:30", "晚上1点": "16 01:00", "深夜11:00": "15 23:00",
+    "夜里2点10分": "16 02:10", "半夜12:00": "16 00:00", "9:07:00 下午": "15 21:07", "오후 3:07": "15 15:07",
+    "午後3時07分": "15 15:07", "12:30 a.m.": "15 00:30", "9 PM": "15 21:00",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("clock", CLOCKS)
+def test_parts_of_the_day(clock):
+    clocks = [clock, *CLOCKS]
+    together = {"时间": [f"2024年3月15日 {each}" for each in clocks]}
+    for columns in (together, {"日期": "2024-03-15", "时间": clocks}):
+        rows, _ = read(pl.DataFrame(columns | {"内容": "a"}))
+        assert rows["time"].dt.strftime("%d %H:%M").to_list() == [CLOCKS[each] for each in clocks]
+
+
 def test_todays_date_plays_no_part(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: datetime(2035, 1, 1).timestamp())
     assert times_of(["2024030509"]) == [(datetime(2024, 3, 5, 9), None)]

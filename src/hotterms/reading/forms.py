@@ -11,6 +11,16 @@ from hotterms.options import Options
 PADDING = " \t\r\n\0'\"=\ufeff\u200b"
 """What exports put around a time, mostly to keep Excel from changing it."""
 
+_FIRST_HOURS = {
+    **dict.fromkeys(("am", "上午", "凌晨", "清晨", "早晨", "早上", "午前", "오전"), 0),
+    **dict.fromkeys(("中午", "正午"), 6),
+    **dict.fromkeys(("pm", "下午", "午后", "傍晚", "午後", "오후"), 12),
+    **dict.fromkeys(("晚上", "晚间", "晚間", "晚"), 17),
+    **dict.fromkeys(("夜里", "夜裡", "夜裏", "夜间", "夜間", "夜晚", "深夜", "半夜", "午夜"), 18),
+}
+"""Where the twelve hours that a word can mean begin. A night runs past midnight: 5日晚上12:30 is 00:30 on the 6th."""
+_PART_OF_DAY = "|".join(word for word in _FIRST_HOURS if not word.isascii())
+
 # A format is a regular expression in which these codes, mostly those of strftime, stand for the fields.
 _FIELDS = {
     "%Y": r"(?P<Y>\d{4})",
@@ -26,8 +36,8 @@ _FIELDS = {
     "%M": r"(?P<M>\d\d|(?<=\D)\d)",
     "%S": r"(?P<S>\d\d|(?<=\D)\d)",
     "%f": r"(?P<f>\d{1,9})",
-    "%P": "(?P<half>上午|下午|凌晨|早上|晚上)",
-    "%p": r"(?P<meridiem>[ap]\.?m\.?)",
+    "%P": f"(?P<before>{_PART_OF_DAY})",
+    "%p": rf"(?P<after>[ap]\.?m\.?|{_PART_OF_DAY})",
     "%z": r"(?P<sign>[+-])(?P<hours>1[0-4]|0?\d)(?::?(?P<minutes>[0-5]\d))?",
     "%Z": "(?P<zone>[a-z]{1,4})",
 }
@@ -42,7 +52,11 @@ _DATES = {
 """By an example of each. Any of them may have the following before it, and then the others after it."""
 _BEFORE_DATE = r"(?:发布于|发表于|\[)? *(?:%A[,. ]+)?"
 _AFTER_DATE = r"(?:,? +(?P<year>\d{4}))?(?: *\(?(?:星期|周|週)[一二三四五六日天]\)?)?"
-_CLOCK = "(?:%P *)?%H(?:[:.时時点點]?%M(?:[:.分]?%S(?:[.,]%f)?)?)?[时時点點分秒]?(?: *%p)?"
+_CLOCK = (
+    "(?:%P *)?%H(?:[:.时時点點]?%M(?:[:.分]?%S(?:[.,]%f)?)?)?"
+    "(?:[时時点點](?P<half>半)|[点點][整钟鐘]|[时時点點分秒])?(?: *%p)?"
+)
+_BARE_CLOCK = rf"(?=\D*\d\d?(?::\d\d|[时時点點])|\d\d? ?[ap]\.?m){_CLOCK}(?:Z|[+-][\d:]+)?"
 _ZONE = r" *(?:(?:GMT|UTC)? ?%z(?: ?[(\[][^%]{1,50}[)\]]| [a-z]{3,4})?|%Z)"
 _ZONES = {
     **dict.fromkeys(("Z", "UT", "UTC", "GMT"), 0),
@@ -59,7 +73,8 @@ class Written(NamedTuple):
     supplied: str = ""
     """Parts that the values lack, such as the year. It is put before them, and `format` begins with it."""
     offset: int | None = None
-    afternoon: bool | None = None
+    first_hour: int | None = None
+    """With "pm" or 晚上, the first of the twelve hours that the clock may mean."""
 
 
 class Number(NamedTuple):
@@ -110,7 +125,7 @@ def sort_of(value: str) -> str | None:
     value = unicodedata.normalize("NFKC", value).strip(PADDING)
     if number := _number(value):
         return "number" if number.has_clock else "date"
-    if re.fullmatch(r"(?i)(?:[上下]午 ?)?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:Z|[+-][\d:]+)?", value):
+    if _compiled(_BARE_CLOCK).fullmatch(value):
         return "clock"
     if match := _match(value):
         return "moment" if match["H"] else "date"
@@ -130,6 +145,7 @@ def _grammar(date: str) -> re.Pattern[str]:
     return _compiled(rf"{_BEFORE_DATE}{date}{_AFTER_DATE}{clock}\]?")
 
 
+@cache
 def _compiled(format: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"%\w", lambda code: _FIELDS[code[0]], format), re.IGNORECASE | re.ASCII)
 
@@ -146,7 +162,7 @@ def _written(match: re.Match[str], options: Options, order: Callable[[str], str]
     codes = {name: f"%{name}" for name in "mdBAHMS" if name in found}
     years = [name for name in ("Y", "year", "last") if name in found]
     codes |= {name: "%Y" if len(found[name]) == 4 else "%y" for name in years}
-    supplied: dict[str, object] = {"%M": "00"} if "H" in found and "M" not in found else {}
+    supplied: dict[str, object] = {"%M": "30" if "half" in found else "00"} if "H" in found and "M" not in found else {}
     if len(years) > 1:
         return None
     if not years:
@@ -175,13 +191,13 @@ def _written(match: re.Match[str], options: Options, order: Callable[[str], str]
         offset = -6 * 3600 if "%d %B %Y" in format else None
     elif zone:
         return None
-    half = found.get("half") or found.get("meridiem")
+    part_of_day = found.get("before") or found.get("after", "")
     return Written(
         format="".join(f"{code}|" for code in supplied) + format,
         has_clock="H" in found,
         supplied="".join(f"{part}|" for part in supplied.values()),
         offset=offset,
-        afternoon=half[0] in "pP下晚" if half else None,
+        first_hour=_FIRST_HOURS.get(part_of_day.lower().replace(".", "")),
     )
 
 

@@ -159,10 +159,10 @@ def _read_written(cells: pl.Series, form: Written) -> pl.Series:
         time = text.str.to_datetime(form.format, time_unit="us", strict=False, cache="%S" not in form.format)
     except pl.exceptions.PolarsError:  # Polars knows no such form.
         return _nulls(len(cells), pl.Datetime("us"))
-    if form.afternoon is None:
+    if form.first_hour is None:
         return time
     hour = pl.first().dt.hour()
-    shift = (hour < 12).cast(pl.Int8) * 12 if form.afternoon else (hour == 12).cast(pl.Int8) * -12
+    shift = pl.when(hour <= 12).then(form.first_hour + (hour - form.first_hour) % 12 - hour).otherwise(0)
     return time.to_frame().select(pl.first() + pl.duration(hours=shift)).to_series()
 
 
