@@ -114,6 +114,23 @@ def test_a_kept_term_is_listed_whole(given, term, words):
         assert (hot(ranking), ranking.rows[0].count) == ([term], 30)
 
 
+@pytest.mark.parametrize(
+    ("lines", "kept"),
+    [
+        ("C++ 3", "C++"),
+        ("chatgpt nz", "chatgpt"),
+        ("C++ 3|chatgpt nz|台中|Python 500|New York 20 ns|gpt4\t3\teng", "C++|chatgpt|台中|Python|New York|gpt4"),
+        ("云计算 5|Python 500|run v", "云计算|Python|run"),
+        ("创新办 3 i|Rust 9|Orbit Nine|k8s 5 tech", "创新办|Rust|Orbit Nine|k8s"),
+        ("iPhone 15|Windows 11", None),
+        ("云朵芋泥挞|iPhone 15|C++ 20|vitamin c|iphone 15 pro|black mirror|google ad", None),
+    ],
+)
+def test_a_jieba_dictionary_loses_its_fields_and_a_plain_list_nothing(lines, kept, tmp_path):
+    (path := tmp_path / "words").write_text(lines.replace("|", "\n"), "utf-8")
+    assert "|".join(Words.of(Options(keep=path)).keep) == (kept or lines)
+
+
 def test_a_kept_term_is_a_candidate_with_one_voice():
     rows = log({"天气": [60, 60], "芋泥挞": [0, 1]}, "text")
     assert terms(hotterms.rank(rows)) == []

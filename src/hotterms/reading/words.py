@@ -19,8 +19,11 @@ from hotterms.support import han
 from hotterms.support.arrays import Flags
 
 _CJK = f"[{han.CHARACTERS}ぁ-ヿ가-힣]"
-# jieba's "word frequency tag". A bare number after a Latin word stays, as in "iPhone 15".
-_JIEBA_ENTRY = re.compile(rf"(.+?) +\d+ +[a-z]{{1,4}}|(\S*{_CJK}\S*)(?: +\d+| +[a-z]{{1,4}})")
+# A line of a jieba dictionary is "word frequency tag", of which the last two may be missing.
+_JIEBA_LINE = re.compile(r"(?P<word>.+?)(?P<frequency>\s+[0-9]+)?(?:\s+(?P<tag>[a-z]{1,5}))?")
+_JIEBA_TAGS = re.compile("n|n[grstwz]|nrt|nrfg|v[dgin]|eng")
+_AMBIGUOUS_TAGS = re.compile("[a-z]|a[dgn]|[dmrtz]g|mq|u[dgjlvz]")
+"""These also end terms, as in "vitamin c"."""
 _SEPARATOR = re.compile(r"\s*(?:=>|[,，、=|\t])\s*")
 _CJK_WORDS = re.compile(rf"\S*{_CJK}\S*(\s+\S+)+")
 
@@ -74,8 +77,8 @@ def _entries(words: WordList | None, option: str, encodings: dict[str, str]) -> 
     for item in items:
         if isinstance(item, os.PathLike):
             lines, encodings[Path(item).name] = read_list(item)
-            entries = (line for line in map(str.strip, lines) if line and not line.startswith("# "))
-            yield from map(_without_jieba_fields, entries) if option == "keep" else entries
+            entries = [line for line in map(str.strip, lines) if line and not line.startswith("# ")]
+            yield from _without_jieba_fields(entries) if option == "keep" else entries
         elif isinstance(item, str):
             yield from filter(None, [item.strip()])
         elif isinstance(item, re.Pattern) and option == "ignore":
@@ -86,9 +89,32 @@ def _entries(words: WordList | None, option: str, encodings: dict[str, str]) -> 
             raise Error("words.bad_entry", name=option, value=item)
 
 
-def _without_jieba_fields(line: str) -> str:
-    match = _JIEBA_ENTRY.fullmatch(line)
-    return match[1] or match[2] if match else line
+def _without_jieba_fields(lines: list[str]) -> list[str]:
+    """The words of a jieba dictionary, or a plain list as it is. "C++ 3" is like "iPhone 15", so the file decides."""
+    entries = [match for match in map(_JIEBA_LINE.fullmatch, lines) if match]
+    with_fields = [entry for entry in entries if _may_have_fields(entry)]
+    has_tags = any(_has_tag(entry) for entry in with_fields)
+    all_have_fields = len(with_fields) == len(entries)
+    all_like_products = all(re.search("[A-Za-z0-9]$", entry["word"]) for entry in with_fields)
+    is_dictionary = has_tags or (all_have_fields and not all_like_products)
+    words = {entry[0]: entry["word"] for entry in with_fields if is_dictionary or _is_cjk_word(entry["word"])}
+    return [words.get(line, line) for line in lines]
+
+
+def _may_have_fields(entry: re.Match[str]) -> bool:
+    if not entry["tag"]:
+        return bool(entry["frequency"])
+    is_known = _JIEBA_TAGS.fullmatch(entry["tag"]) or _AMBIGUOUS_TAGS.fullmatch(entry["tag"])
+    return bool(is_known or entry["frequency"]) or _is_cjk_word(entry["word"])
+
+
+def _has_tag(entry: re.Match[str]) -> bool:
+    tag = entry["tag"] or ""
+    return bool(_JIEBA_TAGS.fullmatch(tag) or (entry["frequency"] and _AMBIGUOUS_TAGS.fullmatch(tag)))
+
+
+def _is_cjk_word(text: str) -> bool:
+    return bool(re.fullmatch(rf"\S*{_CJK}\S*", text))
 
 
 def _checked(pattern: str) -> str:
