@@ -4,12 +4,16 @@ import csv
 import gzip
 import io
 import json
+import os
+import subprocess
+import sys
 import zipfile
 from datetime import UTC, datetime, time
 
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlwt
 from saved_tables import CHINESE, ENGLISH, ROWS, TIMES, as_csv, as_xlsx, read, rows_of, saved
@@ -103,6 +107,7 @@ FILES = {
     "json, wrapped": json.dumps({"code": 0, "data": {"list": RECORDS}}),
     "json by columns": pd.DataFrame(RECORDS).to_json(),
     "parquet": as_parquet(FRAME),
+    "parquet, nanoseconds": as_parquet(FRAME.cast({"time": pl.Datetime("ns")})),
     "xls": as_xls(),
     "xlsx": as_xlsx({"a": [HEADER, *ROWS]}),
     "xlsx of 1904": as_xlsx({"a": [HEADER, *ROWS]}, date_1904=True),
@@ -111,6 +116,9 @@ FILES = {
     "xlsx with some dates as text": as_xlsx({"a": [HEADER, *ROWS[:9], *((str(t), x) for t, x in ROWS[9:])]}),
     "xlsx with date beside time": as_xlsx(
         {"a": [("Date", "Time", "Text"), *((t.date(), t.time(), text) for t, text in ROWS)]}
+    ),
+    "xlsx of 1904 with date beside time": as_xlsx(
+        {"a": [("日期", "时间", "内容"), *((t.date(), t.time(), text) for t, text in ROWS)]}, date_1904=True
     ),
     "xlsx with a cover": as_xlsx({"说明": [["作者", "甲"], ["导出", TIMES[0]]], "a": [HEADER, *ROWS], "b": []}),
     "xlsx with a hidden sheet": as_xlsx({"a": [HEADER, *ROWS], "b": [HEADER, *ROWS]}, hidden=["b"]),
@@ -144,6 +152,46 @@ def test_every_form_gives_the_same_rows(form, tmp_path):
     assert rows.rows() == ROWS
     assert rows.schema == FRAME.schema
     assert (reading.kind, reading.rows, reading.skipped) == ("text", len(ROWS), 0)
+
+
+@pytest.mark.parametrize("form", FILES)
+def test_every_form_can_be_piped(form, monkeypatch):
+    content = FILES[form] if isinstance(FILES[form], bytes) else FILES[form].encode()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    assert read("-")[0].rows() == ROWS
+
+
+def test_a_pipe_is_read_at_two_places_at_once(monkeypatch):
+    monkeypatch.setattr(decoding, "_BLOCK", 1_000)
+    rows = [(time, text * 99) for time, text in ROWS]
+    content = as_csv([(f"{time:%d/%m/%Y %H:%M}", text) for time, text in rows])
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    assert read("-")[0].rows() == rows
+
+
+@pytest.mark.parametrize("end", [subprocess.Popen.terminate, subprocess.Popen.kill])
+def test_piped_input_does_not_outlive_the_process(end, tmp_path):
+    command, env = [sys.executable, "-m", "hotterms", "rank", "-"], os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=env) as process:
+        process.stdin.write(CLEAN.encode() * 500)  # More than a pipe holds, so the copy has begun.
+        process.stdin.flush()
+        end(process)
+        process.wait()
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+def test_by_products_in_an_expanded_glob_are_passed_over(tmp_path):
+    table, hidden = saved(tmp_path, as_xlsx({"a": ROWS[:30]}), "a.xlsx"), saved(tmp_path, as_csv(ROWS[30:]), ".b.csv")
+    others = [saved(tmp_path, b"\x05owner\0\0", name) for name in ("~$a.xlsx", "._a.xlsx", "_SUCCESS", "Thumbs.db")]
+    assert read([table, *others, hidden])[0].rows() == ROWS
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_int96_times_are_instants(nested, tmp_path):
+    frame = pl.concat([FRAME, FRAME.head(1).with_columns(time=datetime(9999, 12, 31))])
+    table = (frame.select(post=pl.struct("time", "text")) if nested else frame).to_arrow()
+    pq.write_table(table, tmp_path / "a", use_deprecated_int96_timestamps=True, store_schema=False)
+    assert read(tmp_path / "a")[0].rows() == [(time, 0, text) for time, text in ROWS]
 
 
 @pytest.mark.parametrize("block", [1_500, 1_501, 2_048])

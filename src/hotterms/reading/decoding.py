@@ -25,12 +25,12 @@ _SAMPLE = 200_000
 def unpacked(path: Path) -> Iterator[bytes]:
     """A file's bytes in pieces, unpacked if it is gzip. One that is damaged or unreadable is an `Error`."""
     with explained(path.name):
-        yield from _pieces(path, path.name, _BLOCK)
+        yield from _pieces(File(path.name, path), _BLOCK)
 
 
 class TextFile:
     def __init__(self, file: File, encoding: str | None) -> None:
-        self.name, self._path = file.name, file.path
+        self.name, self._file = file.name, file
         self._encoding = _codec(encoding) if encoding else None
 
     def encoding(self) -> str:
@@ -61,7 +61,7 @@ class TextFile:
         """
         decoder, start = None, 0
         try:
-            for data in _pieces(self._path, self.name, _BLOCK):
+            for data in _pieces(self._file, _BLOCK):
                 if decoder is None and (self._encoding or not data.isascii()):
                     self._encoding = self._encoding or self._detect()
                     decoder = codecs.getincrementaldecoder(self._encoding)()
@@ -97,7 +97,7 @@ class TextFile:
     def _sample(self) -> bytes:
         """The first lines that are not ASCII. A huge one, which would outweigh the others, only if there are none."""
         sample = first = rest = b""
-        for data in chain(_pieces(self._path, self.name, _SAMPLE), [b"\n"]):
+        for data in chain(_pieces(self._file, _SAMPLE), [b"\n"]):
             *lines, rest = (rest[:_SAMPLE] + data).split(b"\n")
             first = first or (b"" if data.isascii() else data)
             if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -110,7 +110,7 @@ class TextFile:
     def _line_of(self, start: int, error: UnicodeError) -> int:
         """The line of an undecodable byte in the piece that begins at `start`."""
         end, line = start + getattr(error, "start", 0), 1
-        for data in _pieces(self._path, self.name, _BLOCK):
+        for data in _pieces(self._file, _BLOCK):
             line += data.count(b"\n", 0, end)
             if (end := end - len(data)) <= 0:
                 break
@@ -134,17 +134,17 @@ def _is_whole_utf8(data: bytes, decoder: codecs.IncrementalDecoder) -> bool:
     return not decoder.getstate()[0]
 
 
-def _pieces(path: Path, name: Name, size: int) -> Iterator[bytes]:
+def _pieces(file: File, size: int) -> Iterator[bytes]:
     """A file's bytes, unpacked if it is gzip, in pieces of about `size` that mostly end with a line."""
-    with path.open("rb") as raw:
+    with file.open() as raw:
         packed = raw.peek(2).startswith(b"\x1f\x8b")
         stream = gzip.GzipFile(fileobj=raw) if packed else raw
         try:
             while data := stream.read(size):
-                check_expansion(name, raw.tell(), stream.tell())
+                check_expansion(file.name, raw.tell(), stream.tell())
                 yield data + stream.readline(size // 100)
         except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise Error("files.damaged_gzip", source=name) from None
+            raise Error("files.damaged_gzip", source=file.name) from None
 
 
 def check_expansion(name: Name, packed: int, size: int) -> None:

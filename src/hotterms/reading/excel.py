@@ -1,5 +1,6 @@
 """Workbooks: xlsx and xls."""
 
+import io
 import re
 import zipfile
 from contextlib import suppress
@@ -17,14 +18,17 @@ from hotterms.reading.layout import locate_table
 from hotterms.reading.paths import File
 from hotterms.reading.raw import RawTable, in_chunks, unique_headers
 
+_DAY_ZERO = r"^(?:1899-12-31|1904-01-01) (\d\d:)"
 _ROWS_OF_A_COVER = 10
 """A sheet with fewer rows, beside a longer one, only says who exported what and when."""
 
 
 def open_workbook(file: File, options: Options) -> RawTable:
     try:
-        _check_size(file)
-        workbook = fastexcel.read_excel(file.path.read_bytes())
+        with file.open() as stream:
+            content = stream.read()
+        _check_size(file, io.BytesIO(content))
+        workbook = fastexcel.read_excel(content)
         names = workbook.sheet_names
         if options.sheet is not None:
             names = [_find(str(options.sheet), names, file)]
@@ -60,8 +64,8 @@ def _find(wanted: str, names: list[str], file: File) -> str:
 
 
 def _table(file: File, cells: pl.DataFrame, options: Options) -> RawTable:
-    # Excel dates a bare time of day to its day zero, and escapes a carriage return.
-    cells = cells.select(pl.all().str.strip_prefix("1899-12-31 ").str.replace_all("_x000D_", "", literal=True))
+    # Excel dates a bare time of day to the day zero of its 1900 or 1904 system, and escapes a carriage return.
+    cells = cells.select(pl.all().str.replace(_DAY_ZERO, "$1").str.replace_all("_x000D_", "", literal=True))
     grid = cells.head(limits.SAMPLE_ROWS).fill_null("").rows()
     header, first = locate_table(grid, options)
     cells.columns = unique_headers(grid[header] if grid and header is not None else [""] * cells.width, file.name)
@@ -69,12 +73,12 @@ def _table(file: File, cells: pl.DataFrame, options: Options) -> RawTable:
     return RawTable(file.name, body.head(limits.SAMPLE_ROWS), lambda *_: in_chunks([body], first + 1))
 
 
-def _check_size(file: File) -> None:
+def _check_size(file: File, content: io.BytesIO) -> None:
     """A sheet is loaded as a full rectangle, so one stray cell in a far corner would take all memory."""
-    if not zipfile.is_zipfile(file.path):
+    if not zipfile.is_zipfile(content):
         return
-    with zipfile.ZipFile(file.path) as archive:
-        check_expansion(file.name, file.path.stat().st_size, sum(each.file_size for each in archive.infolist()))
+    with zipfile.ZipFile(content) as archive:
+        check_expansion(file.name, file.size(), sum(each.file_size for each in archive.infolist()))
         for member in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
             with archive.open(member) as sheet:
                 corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', sheet.read(4096))

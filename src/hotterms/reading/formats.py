@@ -22,12 +22,12 @@ def open_file(file: File, options: Options) -> RawTable | None:
     """None for an empty file."""
     table = _open(file, options)
     if table:
-        table.is_slow = file.path.stat().st_size > limits.MB
+        table.is_slow = file.size() > limits.MB
     return table
 
 
 def _open(file: File, options: Options) -> RawTable | None:
-    with file.path.open("rb") as stream:
+    with file.open() as stream:
         magic = stream.read(8)
     if magic.startswith(b"PAR1"):
         return open_parquet(file)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -35,19 +35,33 @@ def open_frame(source: Any) -> RawTable:
 
 
 def open_parquet(file: File) -> RawTable:
-    scan = pl.scan_parquet(file.path, glob=False, hive_partitioning=False)
-    with suppress(pl.exceptions.PanicException):  # Arrow reads more, such as the zone +05:30.
-        if file.path.stat().st_size <= _SMALL_FILE and scan.select(pl.len()).collect().item() <= _SMALL_ROWS:
-            top = scan.head(limits.SAMPLE_ROWS).collect()
-            return _table(file.name, top, lambda names: [scan.select(pl.selectors.by_name(names)).collect()])
+    if not file.is_copy and file.size() <= _SMALL_FILE:
+        scan = pl.scan_parquet(file.path, glob=False, hive_partitioning=False)
+        with suppress(pl.exceptions.PanicException):  # Arrow reads more, such as the zone +05:30.
+            may_be_int96 = any(map(_has_naive_nanoseconds, scan.collect_schema().values()))
+            if not may_be_int96 and scan.select(pl.len()).collect().item() <= _SMALL_ROWS:
+                top = scan.head(limits.SAMPLE_ROWS).collect()
+                return _table(file.name, top, lambda names: [scan.select(pl.selectors.by_name(names)).collect()])
+    return _open_with_arrow(file)
 
+
+def _has_naive_nanoseconds(dtype: Any) -> bool:
+    if isinstance(dtype, pl.Struct):
+        return any(_has_naive_nanoseconds(field.dtype) for field in dtype.fields)
+    return bool(dtype == pl.Datetime("ns"))
+
+
+def _open_with_arrow(file: File) -> RawTable:
     # Polars holds a whole row group in memory, and one group may be the whole file. Arrow reads by the page.
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     def read(names: list[str] | None, rows: int) -> Iterator[pl.DataFrame]:
         try:
-            with pq.ParquetFile(file.path, buffer_size=limits.MB, pre_buffer=False) as parquet:
+            with file.open() as stream:
+                parquet = pq.ParquetFile(
+                    stream, buffer_size=limits.MB, pre_buffer=False, coerce_int96_timestamp_unit="us"
+                )
                 yield from map(_from_arrow, parquet.iter_batches(rows, columns=names))
         except pa.ArrowException as error:
             raise OSError(str(error)) from None
@@ -55,14 +69,19 @@ def open_parquet(file: File) -> RawTable:
     top = next(read(None, limits.SAMPLE_ROWS), pl.DataFrame())
     if top.is_empty():
         return _table(file.name, top, lambda _: [])
-    metadata = pq.read_metadata(file.path)
+    with file.open() as stream:
+        metadata = pq.read_metadata(stream)
+    # INT96, in which Spark, Hive and Impala write times, has no zone in its type but holds instants.
+    instants = [column.path for column in metadata.schema if column.physical_type == "INT96"]
     groups = filter(lambda group: group.num_rows, map(metadata.row_group, range(metadata.num_row_groups)))
     row_size = max(top.estimated_size() / top.height, *(each.total_byte_size / each.num_rows for each in groups))
-    return _table(file.name, top, lambda names: read(names, int(limits.BATCH / (row_size + 32)) + 1))
+    return _table(file.name, top, lambda names: read(names, int(limits.BATCH / (row_size + 32)) + 1), instants)
 
 
-def _table(name: Name, top: pl.DataFrame, read: Callable[[list[str]], Iterable[pl.DataFrame]]) -> RawTable:
-    """`read` gives frames with at least the named columns of `top`."""
+def _table(
+    name: Name, top: pl.DataFrame, read: Callable[[list[str]], Iterable[pl.DataFrame]], instants: Collection[str] = ()
+) -> RawTable:
+    """`read` gives frames with at least the named columns of `top`. Naive times under `instants` are UTC."""
     paths: list[tuple[str, ...]] = []
     for column, dtype in top.schema.items():
         paths += [(column, each.name) for each in dtype.fields] if isinstance(dtype, pl.Struct) else [(column,)]
@@ -70,7 +89,11 @@ def _table(name: Name, top: pl.DataFrame, read: Callable[[list[str]], Iterable[p
 
     def flat(frame: pl.DataFrame) -> pl.DataFrame:
         present = ((header, frame[outer], inner) for header, (outer, *inner) in columns.items() if outer in frame)
-        return pl.DataFrame({header: cells.struct[inner[0]] if inner else cells for header, cells, inner in present})
+        flattened = {header: cells.struct[inner[0]] if inner else cells for header, cells, inner in present}
+        for header, cells in flattened.items():
+            if ".".join(columns[header]) in instants and cells.dtype == pl.Datetime("us"):
+                flattened[header] = cells.dt.replace_time_zone("UTC")
+        return pl.DataFrame(flattened)
 
     def chunks(_: Roles, wanted: list[str]) -> Iterator[Chunk]:
         return in_chunks(map(flat, read(list(dict.fromkeys(columns[header][0] for header in wanted)))))

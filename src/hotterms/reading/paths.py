@@ -1,10 +1,12 @@
 """Paths, globs, folders and standard input become a list of files."""
 
 import glob
+import io
 import os
 import shutil
 import sys
 import tempfile
+import threading
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,14 +17,66 @@ from hotterms.model.messages import Message, Note, listed
 from hotterms.reading.raw import Name, explained
 
 _ENDINGS = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xlsm", ".xls", ".gz")
+_BY_PRODUCTS = (
+    "_SUCCESS",
+    "_temporary",
+    "_metadata",
+    "_common_metadata",
+    "__MACOSX",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+)
+
+
+class _Copy:
+    """A pipe can be read only once. Its copy has no name on the disk, so it goes however the process ends."""
+
+    def __init__(self, pipe: IO[bytes], stack: ExitStack) -> None:
+        self.file = stack.enter_context(tempfile.TemporaryFile(prefix="hotterms-"))  # noqa: SIM115
+        shutil.copyfileobj(pipe, self.file)
+        self.size, self.lock = self.file.tell(), threading.Lock()
+
+
+class _CopyReader(io.RawIOBase):
+    """A nameless file can't be opened again, so each of its readers keeps a position of its own."""
+
+    def __init__(self, copy: _Copy) -> None:
+        self._copy, self._position = copy, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._position = max(0, offset + (0, self._position, self._copy.size)[whence])
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        with self._copy.lock:
+            self._copy.file.seek(self._position)
+            size = self._copy.file.readinto(buffer)
+        self._position += size
+        return size
 
 
 class File(NamedTuple):
     name: Name
     """Without its folders where that is enough, since notes go into reports that others read."""
     path: Path
-    is_copy: bool = False
-    """A pipe can be read only once, so it is copied to a temporary file."""
+    copy: _Copy | None = None
+
+    @property
+    def is_copy(self) -> bool:
+        return self.copy is not None
+
+    def open(self) -> io.BufferedReader:
+        return io.BufferedReader(_CopyReader(self.copy)) if self.copy else self.path.open("rb")
+
+    def size(self) -> int:
+        return self.copy.size if self.copy else self.path.stat().st_size
 
 
 def as_paths(source: Any) -> list[str] | None:
@@ -54,19 +108,20 @@ def find_files(sources: list[str], stack: ExitStack) -> tuple[list[File], list[N
         if given == "-":
             if sys.stdin is None or sys.stdin.isatty():
                 raise Error("files.nothing_piped")
-            files.append(_copy(Message("files.standard_input"), sys.stdin.buffer, stack))
+            files.append(File(Message("files.standard_input"), path, _Copy(sys.stdin.buffer, stack)))
         elif path.is_file():
             files.append(File(name, path))
         else:
             with path.open("rb") as pipe:
-                files.append(_copy(name, pipe, stack))
+                files.append(File(name, path, _Copy(pipe, stack)))
     return files, [Note("files.left_out", names=listed(left_out, 3))] if left_out else []
 
 
 def _expand(sources: list[str], left_out: list[str]) -> list[str]:
     """Each file once, in the order given."""
     files: dict[object, str] = {}
-    for source in sources:
+    # A shell, or click on Windows, expands a pattern before we see it.
+    for source in [each for each in sources if not _is_by_product(Path(each))] or sources:
         if source == "-":
             files[source] = source
             continue
@@ -109,14 +164,9 @@ def _walk(folder: Path, left_out: list[str]) -> list[Path]:
 
 
 def _is_litter(path: Path) -> bool:
-    """Hidden files, Excel's lock files, and what Spark and macOS leave beside data."""
-    beside = ("_SUCCESS", "_temporary", "_metadata", "_common_metadata", "__MACOSX")
-    return path.name.startswith((".", "~$")) or path.name in beside
+    return path.name.startswith(".") or _is_by_product(path)
 
 
-def _copy(name: Name, stream: IO[bytes], stack: ExitStack) -> File:
-    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="hotterms-", ignore_cleanup_errors=True))
-    path = Path(folder, "input")
-    with path.open("wb") as copy:
-        shutil.copyfileobj(stream, copy)
-    return File(name, path, is_copy=True)
+def _is_by_product(path: Path) -> bool:
+    """Office's lock files, and what Spark, macOS and Windows leave beside data."""
+    return path.name.startswith(("~$", ".~lock.", "._")) or path.name in _BY_PRODUCTS
