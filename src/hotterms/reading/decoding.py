@@ -152,11 +152,7 @@ def check_expansion(name: Name, packed: int, size: int) -> None:
         raise Error("files.expansion", source=name, limit=limits.EXPANSION)
 
 
-def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
-    return read_list(path, encoding)[0]
-
-
-def read_list(path: str | os.PathLike[str], encoding: str | None = None) -> tuple[list[str], str]:
+def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> tuple[list[str], str]:
     """The lines of a word list, and its encoding."""
     file = TextFile(File(os.fspath(path), Path(path).expanduser()), encoding)
     try:

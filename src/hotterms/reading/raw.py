@@ -13,8 +13,6 @@ from hotterms.model.findings import Kind
 from hotterms.model.messages import Message, Note, listed
 from hotterms.reading import limits
 
-__all__ = ["Chunk", "Name", "Part", "RawTable", "Roles", "listed"]  # TRANSITION
-
 Name = str | Message
 """What messages call a source: a file's name, or words such as "the frame"."""
 
@@ -65,9 +63,6 @@ class RawTable:
     """By kind, so that a second pass repeats none."""
     encoding: Callable[[], str] = lambda: "utf-8"
     """That of a text file, which is known once it has been read."""
-
-
-Part = RawTable  # TRANSITION
 
 
 def notes_of(tables: Iterable[RawTable]) -> list[Note]:

@@ -13,7 +13,7 @@ import polars as pl
 from hotterms.errors import Error
 from hotterms.model.messages import Note
 from hotterms.options import Options, WordList, path_or_entry
-from hotterms.reading.decoding import read_list
+from hotterms.reading.decoding import read_lines
 from hotterms.reading.raw import encoding_notes
 from hotterms.support import han
 from hotterms.support.arrays import Flags
@@ -76,7 +76,7 @@ def _entries(words: WordList | None, option: str, encodings: dict[str, str]) -> 
         items = [[to, key] if isinstance(to, str) else [key, *to] for key, to in words.items()]
     for item in items:
         if isinstance(item, os.PathLike):
-            lines, encodings[Path(item).name] = read_list(item)
+            lines, encodings[Path(item).name] = read_lines(item)
             entries = [line for line in map(str.strip, lines) if line and not line.startswith("# ")]
             yield from _without_jieba_fields(entries) if option == "keep" else entries
         elif isinstance(item, str):
