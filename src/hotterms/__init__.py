@@ -39,6 +39,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'hotterms' has no attribute {name!r}")
+    if _HOMES[name] in ("classic", "store"):
+        import_module("hotterms.support.threads").refuse_fork(using=False)
     return getattr(import_module(f"hotterms.{_HOMES[name]}"), name)
 
 

@@ -53,7 +53,8 @@ def timeline(source: Any, **options: Any) -> Timeline:
 def explain(source: Any, subject: str, /, **options: Any) -> Explanation:
     """One term's counts and score, and why it is or is not listed."""
     given = Options.of(options, EXPLAIN)
-    return Explanation.of(explaining.explain(_open(source, given, Cache()), subject, given))
+    whole = _open(source, Options.of(options | {"at": None}, EXPLAIN), Cache())  # For when it was first seen.
+    return Explanation.of(explaining.explain(whole, subject, given))
 
 
 def _open(source: Any, options: Options, cache: Cache | None = None) -> Engine:

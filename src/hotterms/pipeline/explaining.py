@@ -1,6 +1,7 @@
 """One term's figures and fate, from the ranking's own steps."""
 
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 
@@ -10,18 +11,22 @@ from hotterms.model.messages import Message, Note
 from hotterms.options import Options
 from hotterms.pipeline.engines import Engine, lister_for
 from hotterms.pipeline.listing import Trace
-from hotterms.pipeline.ranking import assemble
+from hotterms.pipeline.ranking import assemble, choose_plan
 from hotterms.scoring.figures import Label
 from hotterms.scoring.significance import FEWEST, RISE, Tests
-from hotterms.tables.windows import plan_ranking
+from hotterms.tables.plans import Plan
+from hotterms.tables.table import Calendar
 
 _LONGEST_TERM = 1000
+_NO_DATE = datetime(1970, 1, 2)
+"""A stray row from before this has a zero for its date."""
 
 
 def explain(engine: Engine, term: str, options: Options) -> ExplanationData:
     if not isinstance(term, str) or not 0 < len(term.strip()) <= _LONGEST_TERM:
         raise Error("explain.bad_term", limit=_LONGEST_TERM)
-    term, plan, lister = term.strip(), plan_ranking(engine.calendar, options), lister_for(engine, options)
+    term, lister = term.strip(), lister_for(engine, options)
+    plan, _ = choose_plan(engine, lister, options)
     lister.prepare([plan])
     trace = lister.trace(plan, term)
     ranking = assemble(plan, {None: trace.listing}, options, engine.reading)
@@ -38,11 +43,15 @@ def explain(engine: Engine, term: str, options: Options) -> ExplanationData:
         baselines={name: float(expected[0]) for name, expected in figures.expected_by.items()},
         formula=figures.formula(0),
         tests=_test_notes(figures.tests(0, counts)),
-        first_seen=lister.first_seen([term], Span(plan.history.start, plan.window.end)).get(None, {}).get(term),
+        first_seen=lister.first_seen([term], _all_time(engine.calendar, plan)).get(None, {}).get(term),
         merged=trace.merged,
         copies=trace.copies,
         ranking=ranking,
     )
+
+
+def _all_time(calendar: Calendar, plan: Plan) -> Span:
+    return Span(min(max(calendar.first, _NO_DATE), plan.calendar.first), datetime.max)
 
 
 def _fate(trace: Trace, row: Row, listable: bool) -> Fate:

@@ -1,22 +1,58 @@
 """The steps in order: plan the spans, make each group's list, and say what the reader should know."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 
+from hotterms.errors import NoData
 from hotterms.model.findings import LARGEST_GROUPS, Group, RankingData, Reading, Settings
 from hotterms.model.messages import Note, listed
 from hotterms.options import Options
-from hotterms.pipeline.engines import Engine, lister_for
-from hotterms.pipeline.listing import Listing
-from hotterms.tables.table import Calendar
-from hotterms.tables.windows import DAY, Plan, format_length, plan_ranking
+from hotterms.pipeline.engines import Engine, LocalEngine, lister_for
+from hotterms.pipeline.listing import Lister, Listing
+from hotterms.tables.lengths import DAY
+from hotterms.tables.plans import Plan
+from hotterms.tables.strays import TOO_FEW, past_days
+from hotterms.tables.table import Calendar, Table
+from hotterms.tables.windows import plan_ranking, rows_after
 
 _ENOUGH_PERIODS = 3
+_FEW_ROWS = 20
 
 
 def rank(engine: Engine, options: Options) -> RankingData:
-    plan, lister = plan_ranking(engine.calendar, options), lister_for(engine, options)
+    lister = lister_for(engine, options)
+    plan, lists = choose_plan(engine, lister, options)
+    return assemble(plan, lists or lists_of(lister, plan), options, engine.reading)
+
+
+def table_of(engine: Engine) -> Table | None:
+    return engine.table if isinstance(engine, LocalEngine) else None
+
+
+def lists_of(lister: Lister, plan: Plan) -> dict[Group, Listing | None]:
     lister.prepare([plan])
-    return assemble(plan, lister.lists(plan), options, engine.reading)
+    return lister.lists(plan)
+
+
+def choose_plan(engine: Engine, lister: Lister, options: Options) -> tuple[Plan, dict[Group, Listing | None]]:
+    """The window that was meant, and its lists if they had to be made to tell."""
+    table = table_of(engine)
+    plan = plan_ranking(engine.calendar, options, table)
+    if options.at is None and options.split is None and could_hide_surge(engine, plan):
+        with suppress(NoData):
+            newest = plan_ranking(engine.calendar, options, table, newest=True)
+            if has_surge(lists := lists_of(lister, newest)):
+                return newest, lists
+    return plan, {}
+
+
+def could_hide_surge(engine: Engine, plan: Plan) -> bool:
+    """Late rows are set aside only if nothing in them is hot. Who asks for months, though, does not mean two days."""
+    return not plan.step.of_calendar and rows_after(engine.calendar, plan, table_of(engine)) >= TOO_FEW
+
+
+def has_surge(lists: dict[Group, Listing | None]) -> bool:
+    return any(row.hot for listing in lists.values() if listing for row in listing.rows)
 
 
 def assemble(plan: Plan, lists: dict[Group, Listing | None], options: Options, reading: Reading) -> RankingData:
@@ -31,6 +67,8 @@ def assemble(plan: Plan, lists: dict[Group, Listing | None], options: Options, r
     copies = [group for listing in listings for group in listing.copies if group.period in shown]
     copies.sort(key=lambda group: (-group.rows, group.period, group.text, group.authors))
     found = [*data_notes(reading, plan.calendar, options), *plan.notes, *_window_notes(plan, voices)]
+    if options.split is None:
+        found += _size_notes(plan, options)
     if unlisted := [str(group) for group in groups if not lists[group]]:
         found.append(Note("ranking.groups", count=len(unlisted), names=listed(unlisted, 5)))
     return RankingData(
@@ -41,8 +79,8 @@ def assemble(plan: Plan, lists: dict[Group, Listing | None], options: Options, r
         voices=voices,
         settings=Settings(
             method=options.method,
-            window=format_length(plan.length),
-            history=format_length(plan.reach),
+            window=str(plan.step),
+            history=str(plan.reach),
             top=int(options.top),
             prior_weight=weights.pop() if len(weights) == 1 else None,
             copies=options.copies,
@@ -81,6 +119,21 @@ def _ranges(days: list[date]) -> str:
             runs.append([day, day])
     shown = ", ".join(str(first) if first == last else f"{first} – {last}" for first, last in runs[:4])
     return shown + ", …" * (len(runs) > 4)
+
+
+def _size_notes(plan: Plan, options: Options) -> list[Note]:
+    """Where one side has next to no rows, say where the rows are."""
+    if plan.length < DAY:
+        return []
+    window, history = plan.rows_in(plan.window), plan.rows_in(plan.history)
+    if history < _FEW_ROWS and window > _FEW_ROWS * history and plan.history.start <= plan.calendar.first:
+        return [Note("windows.thin_history", rows=history)]
+    if window < _FEW_ROWS and options.at is None:
+        busy = [
+            day for day, rows in past_days(plan.calendar) if rows >= 10 * _FEW_ROWS and day < plan.window.start.date()
+        ]
+        return [Note("windows.died_down", rows=window, day=day) for day in busy[-1:]]
+    return []
 
 
 def _window_notes(plan: Plan, voices: list[int]) -> list[Note]:

@@ -5,9 +5,21 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from hotterms.errors import Error
+
 T = TypeVar("T")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+_used_in: set[int] = set()
+
+
+def refuse_fork(*, using: bool = True) -> None:
+    """A forked process inherits Polars' pool without its threads, and would wait for them for ever."""
+    if _used_in - {os.getpid()}:
+        raise Error("ranking.forked")
+    if using:
+        _used_in.add(os.getpid())
 
 
 def in_threads(function: Callable[..., T], *items: Iterable[Any], most: int = CORES) -> list[T]:

@@ -1,132 +1,43 @@
-"""Which rows are current and which are history."""
+"""Which rows are current and which are history: from the options and the data's calendar to plans."""
 
 import math
-import re
 import statistics
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta, timezone
-from functools import cached_property
 
 from hotterms.errors import Error, NoData
-from hotterms.model.findings import Baseline, Days, Span
-from hotterms.model.messages import Note
+from hotterms.model.findings import Span
+from hotterms.model.messages import Message, Note
 from hotterms.options import Moment, Options
 from hotterms.reading import parse_moment
-from hotterms.tables.table import Calendar
+from hotterms.support.threads import refuse_fork
+from hotterms.tables import strays
+from hotterms.tables.lengths import DAY, SECOND, WEEK, Length, midnight
+from hotterms.tables.plans import MOST_PERIODS, Plan, spans_of
+from hotterms.tables.table import Calendar, Table
 
-MOST_PERIODS = 4000
+__all__ = ["DAY", "SECOND", "Plan", "midnight", "spans_of"]
+
 MOST_WINDOWS = 10_000
-
-SECOND, HOUR, DAY, WEEK = (timedelta(seconds=1), timedelta(hours=1), timedelta(days=1), timedelta(days=7))
-_UNITS = {"w": WEEK, "d": DAY, "h": HOUR, "m": timedelta(minutes=1), "s": SECOND}
-_LONGEST = 36_600 * DAY
+_DEFAULT_WINDOWS = 30
 _SPARSE_DAY = 50
+_USUAL_LENGTHS = [Length.of(each) for each in ("quarter", "month", "week", "7d", "1d", "1h", "10m", "1m", "1s")]
+_ONE_HOUR, _ONE_DAY, _SEVEN_DAYS, _FOUR_WEEKS = map(Length.of, ("1h", "1d", "7d", "28d"))
 
 
 def parse_length(value: str | timedelta, option: str = "window") -> timedelta:
-    match = re.fullmatch(r"(\d{1,8})\s*([wdhms])", str(value).strip().replace("D", "d").replace("H", "h"))
-    length = value if isinstance(value, timedelta) else match and int(match[1]) * _UNITS[match[2]]
-    if not length or not SECOND <= length <= _LONGEST:
-        raise Error("windows.bad_length", name=option, value=value)
-    return length
+    return Length.of(value, option).at_most
 
 
-def format_length(length: timedelta) -> str:
-    unit = next((unit for unit in "dhm" if not length % _UNITS[unit]), "s")
-    return f"{math.ceil(length / _UNITS[unit])}{unit}"
-
-
-def midnight(day: date) -> datetime:
-    return datetime.combine(day, time())
-
-
-@dataclass(frozen=True)
-class Plan:
-    """The spans that one ranking counts in."""
-
-    window: Span
-    reach: timedelta
-    """How far back the history was asked to go."""
-    calendar: Calendar
-    notes: list[Note] = field(default_factory=list)
-
-    @property
-    def length(self) -> timedelta:
-        return self.window.end - self.window.start
-
-    @cached_property
-    def history(self) -> Span:
-        """Clipped to the day on which the data begins."""
-        start = self.window.start
-        return Span(start - min(self.reach, start - midnight(self.calendar.first)), start)
-
-    @cached_property
-    def periods(self) -> list[Span]:
-        """The history, oldest first, in steps of one window or one day. A partial oldest one is kept."""
-        step, (start, end) = max(self.length, DAY), self.history
-        count = math.ceil((end - start) / step)
-        if count > MOST_PERIODS:
-            raise Error("windows.too_many_periods", start=start, count=count, limit=MOST_PERIODS)
-        return [Span(max(start, end - back * step), end - (back - 1) * step) for back in range(count, 0, -1)]
-
-    @cached_property
-    def baselines(self) -> dict[Baseline, list[Span]]:
-        """The whole history, and the window as it fell on earlier weeks and on earlier days."""
-        found: dict[Baseline, list[Span]] = {"history": self.periods}
-        seen, last = self.window, self.calendar.last
-        if self.unfinished and last.time() != time():
-            # Data that stops at 06:00 has only seen a night, and must be compared with other nights.
-            seen = Span(seen.start, min(seen.end, last.replace(minute=0, second=0, microsecond=0) + HOUR))
-        if self.length < WEEK:
-            found["weekday"] = self._repeats(seen, WEEK)
-        if seen.end - seen.start < DAY:
-            found["hours"] = self._repeats(seen, DAY)
-        return found
-
-    @cached_property
-    def spans(self) -> list[Span]:
-        """Every span once: the periods, the window, and then those that only a baseline needs."""
-        others = (span for spans in self.baselines.values() for span in spans)
-        return list(dict.fromkeys([*self.periods, self.window, *others]))
-
-    @cached_property
-    def baseline_indices(self) -> dict[Baseline, list[int]]:
-        """Where each baseline's spans stand in `spans`."""
-        index = {span: i for i, span in enumerate(self.spans)}
-        return {name: [index[span] for span in spans] for name, spans in self.baselines.items()}
-
-    @cached_property
-    def days(self) -> Days:
-        """For heating, with the window and the history clipped to the days that the data spans."""
-        end = min(self.window.end, midnight(self.calendar.final_day) + DAY)
-        window, history = (end - self.window.start) / DAY, (self.history.end - self.history.start) / DAY
-        return Days(window, history, (window + history) / 2)
-
-    @property
-    def unfinished(self) -> bool:
-        """Whether the data stops well before the window ends. A date without a time stands for its whole day."""
-        last, (start, end) = self.calendar.last, self.window
-        until = last + DAY if last.time() == time() else last
-        return start <= last and until < end - min(self.length, DAY) / 8
-
-    def _repeats(self, span: Span, step: timedelta) -> list[Span]:
-        count = (span.start - self.history.start) // step
-        return [Span(span.start - back * step, span.end - back * step) for back in range(count, 0, -1)]
-
-    def no_data(self, *, in_window: bool) -> NoData:
-        extent = {"first": self.calendar.first, "last": self.calendar.last}
-        if in_window:
-            return NoData("windows.no_rows", start=self.window.start, end=self.window.end, **extent)
-        return NoData("windows.no_history", reach=format_length(self.reach), start=self.window.start, **extent)
-
-
-def spans_of(plans: Iterable[Plan]) -> list[Span]:
-    return list(dict.fromkeys(span for plan in plans for span in plan.spans))
+def is_bare_date(value: Moment, options: Options) -> bool:
+    return not _is_now(value) and parse_moment(value, options)[2]
 
 
 def instant(value: Moment, options: Options, calendar: Calendar | None, *, begins: bool = False) -> datetime:
     """A time on the data's wall clock. A bare date means the end of that day, unless it `begins` a range."""
+    if _is_now(value):
+        return datetime.now(calendar.zone if calendar else None).replace(tzinfo=None, microsecond=0) + SECOND
     moment, offset, bare = parse_moment(value, options)
     if not 1000 < moment.year < 9000:
         raise Error("windows.out_of_range", value=value)
@@ -136,79 +47,268 @@ def instant(value: Moment, options: Options, calendar: Calendar | None, *, begin
     return moment + DAY if bare and not begins else moment
 
 
-def plan_ranking(calendar: Calendar, options: Options) -> Plan:
-    if options.split is not None:
-        start = instant(options.split, options, calendar)
-        end = max(midnight(calendar.last), midnight(start)) + DAY
-        plan = Plan(Span(start, end), max(start - midnight(calendar.first), DAY), calendar)
-    else:
-        length, chosen = _length(calendar, options)
-        end = _end(options.at, length, calendar, options)
-        plan = Plan(Span(end - length, end), _reach(length, options), calendar, chosen)
-    check(plan)
-    return plan
-
-
-def plan_timeline(calendar: Calendar, options: Options) -> list[Plan]:
-    """Whole windows, oldest first, back from the end of the day `end` to the day `start`."""
-    length, chosen = _length(calendar, options)
-    end = _end(options.end, max(length, DAY), calendar, options)
-    if options.end is None:
-        end -= (end - calendar.last - timedelta.resolution) // length * length
-    if options.start is None:
-        start = max(end - 30 * length, min(end - length, midnight(calendar.first)))
-    else:
-        start = instant(options.start, options, calendar, begins=True)
-    count = math.ceil((end - start) / length)
-    if count < 1:
-        raise Error("windows.backwards", start=start, end=end)
-    if count > MOST_WINDOWS:
-        raise Error("windows.too_many_windows", count=count, limit=MOST_WINDOWS)
-    reach = _reach(length, options)
-    ends = (end - back * length for back in reversed(range(count)))
-    return [Plan(Span(end - length, end), reach, calendar, chosen) for end in ends]
+def _is_now(value: Moment) -> bool:
+    return isinstance(value, str) and value.strip().lower() == "now"
 
 
 def needed_span(options: Options) -> Span:
-    """A span that holds every row that these options can need, before the data's zone and density are known."""
-    lengths = [WEEK, HOUR] if options.window is None else [parse_length(options.window, "window")]
-    back = max(length + _reach(length, options) for length in lengths) + 2 * DAY
+    """A span that holds every row that these options can need, before the data's zone and density are known.
+
+    That includes the window before the first, which may lie beyond a gap of a week, and its history.
+    """
+    refuse_fork()
+    length = _SEVEN_DAYS if options.window is None else Length.of(options.window)
+    back = 2 * length.at_most + _reach(length, options).at_most + WEEK + 2 * DAY
     first, last = (options.start, options.end) if options.at is None else (options.at, options.at)
+    start = datetime.min if first is None else instant(first, options, None, begins=True)
     return Span(
-        datetime.min if first is None else instant(first, options, None, begins=True) - back,
-        datetime.max if last is None else instant(last, options, None) + 2 * DAY,
+        start - min(back, start - datetime.min),
+        datetime.max if last is None else length.end_of(instant(last, options, None) + 2 * DAY),
     )
 
 
-def check(plan: Plan) -> None:
-    """Refuse a window that is plainly outside the data, before any counting."""
-    calendar = plan.calendar
-    if plan.window.end <= calendar.first or plan.window.start.date() > calendar.final_day:
-        raise plan.no_data(in_window=True)
-    if plan.window.start <= calendar.first:
-        raise plan.no_data(in_window=False)
+def rolling_end(table: Table, options: Options) -> datetime:
+    """Just after the newest row that is no stray. The clock would empty the window if adds lag or the zone is unknown.
+
+    Rows that are bare dates stand for whole days, so their window of whole days ends with the newest day.
+    """
+    length = Length.of(options.window or DAY)
+    last = strays.without_late_strays(table.calendar, length.in_largest_unit(), table).last
+    is_bare = last.time() == time() and table.between(Span(last - DAY + SECOND, last)).is_empty()
+    return last + DAY if is_bare and not length.at_most % DAY else _just_after(last)
 
 
-def _length(calendar: Calendar, options: Options) -> tuple[timedelta, list[Note]]:
-    if options.window is not None:
-        return parse_length(options.window, "window"), []
-    days = [rows for day, rows in calendar.days.items() if day <= calendar.last.date()]
-    if len(days) == 1:
-        return HOUR, [Note("windows.one_date")]
-    if statistics.median(days) < _SPARSE_DAY:
-        return WEEK, [Note("windows.sparse_days", rows=_SPARSE_DAY)]
-    return DAY, []
+def plan_ranking(calendar: Calendar, options: Options, table: Table | None = None, *, newest: bool = False) -> Plan:
+    """With `newest`, no late rows are set aside."""
+    if options.split is not None:
+        return _split(calendar, options)
+    planner = _Planner(calendar, options, table, options.at, newest=newest)
+    plan = planner.last_window()
+    if not plan.within_data:
+        raise planner.refusal(plan, lambda length: planner.last_window(length).within_data)
+    return plan
 
 
-def _end(given: Moment | None, length: timedelta, calendar: Calendar, options: Options) -> datetime:
-    if given is not None:
-        return instant(given, options, calendar)
-    return calendar.last.replace(microsecond=0) + SECOND if length < DAY else midnight(calendar.last) + DAY
+def plan_timeline(
+    calendar: Calendar, options: Options, table: Table | None = None, *, newest: bool = False
+) -> list[Plan]:
+    """Whole windows, oldest first, back from the end of the day `end` to the day `start`."""
+    planner = _Planner(calendar, options, table, options.end, newest=newest)
+    plans = planner.all_windows()
+    if not any(plan.within_data for plan in plans):
+        whole = replace(plans[-1], window=Span(plans[0].window.start, plans[-1].window.end))
+        raise planner.refusal(whole, lambda length: any(plan.within_data for plan in planner.all_windows(length)))
+    return plans
 
 
-def _reach(length: timedelta, options: Options) -> timedelta:
-    return max(28 * DAY, 8 * length) if options.history is None else parse_length(options.history, "history")
+class _Planner:
+    """Plans windows that end at the time `given`, or else where the data does."""
+
+    def __init__(
+        self, calendar: Calendar, options: Options, table: Table | None, given: Moment | None, *, newest: bool
+    ) -> None:
+        self._whole, self._options, self._table, self._newest = calendar, options, table, newest
+        self._calendar = strays.without_early_strays(calendar)
+        self._given = None if given is None else instant(given, options, calendar)
+        if self._given and self._given <= self._calendar.first:
+            self._calendar = calendar
+        self._length, self._notes = self._default() if options.window is None else (Length.of(options.window), [])
+
+    def last_window(self, length: Length | None = None) -> Plan:
+        length = length or self._length
+        plan = self._ending(length, self._calendar)
+        if self._given or self._newest:
+            return self._noted(plan)
+        settled = self._settled(plan)
+        if length.of_calendar and _has_just_begun(settled):
+            settled = settled.before()
+        return self._noted(settled)
+
+    def all_windows(self, length: Length | None = None) -> list[Plan]:
+        length, options = length or self._length, self._options
+        last = self._ending(length, self._calendar)
+        if not (self._given or self._newest):
+            last = self._settled(last)
+        if not self._given and last.length < DAY:
+            # Hours are easier to read where they begin on the hour.
+            end = midnight(last.calendar.last) + DAY
+            end -= (end - last.calendar.last - timedelta.resolution) // last.length * last.length
+            last = replace(last, window=Span(end - last.length, end))
+        end = last.window.end
+        if options.start is None:
+            days = strays.past_days(last.calendar)
+            first = midnight(days[strays.near_empty_start(days)][0])
+            start = max((length * _DEFAULT_WINDOWS).before(end), min(last.window.start, first))
+        else:
+            start = instant(options.start, options, self._calendar, begins=True)
+        if start >= end and not self._given and last.calendar is not self._calendar:
+            return _Planner(self._whole, options, self._table, None, newest=True).all_windows(length)
+        if start >= (self._given or end):
+            raise Error("windows.backwards", start=start, end=self._given or end)
+        if (count := math.ceil((end - start) / length.at_most)) > MOST_WINDOWS:
+            raise Error("windows.too_many_windows", count=count, limit=MOST_WINDOWS)
+        plans = [self._noted(last, in_range=True)]
+        while plans[-1].window.start > start:
+            plans.append(plans[-1].before())
+        return plans[::-1]
+
+    def refusal(self, plan: Plan, works: Callable[[Length], bool]) -> NoData:
+        """Why a plan is outside the data, with a remedy that has been tried."""
+        if not plan.rows_in(plan.window):
+            is_range = self._options.start is not None or self._options.end is not None
+            return plan.no_data(in_window=True, advice=Message("windows.try_range") if is_range else None)
+        if plan.window.start > plan.calendar.first:
+            return plan.no_data(in_window=False)
+        if fitting := self._fitting(plan.step, works):
+            return plan.no_data(in_window=False, advice=Message("windows.try_window", window=str(fitting)))
+        latest = _Planner(self._whole, self._options, self._table, None, newest=False).last_window(plan.step)
+        advice = Message("windows.try_latest") if latest.within_data else None
+        return plan.no_data(in_window=False, advice=advice)
+
+    def _fitting(self, under: Length, works: Callable[[Length], bool]) -> Length | None:
+        """The longest of the usual windows that leaves a history of two more; or else any at all."""
+        end = min(self._given or datetime.max, self._calendar.last + DAY)
+        days = strays.past_days(self._calendar)
+        first = max(self._calendar.first, midnight(days[strays.near_empty_start(days)][0]))
+        lengths = [each for each in self._shorter(under) if _tolerantly(works, each)]
+        room = (self._given or self._calendar.last) - first if end - first < 2 * DAY else end - first
+        roomy = [each for each in lengths if 3 * each.at_most <= room]
+        return next(iter(roomy or lengths[::-1]), None)
+
+    def _shorter(self, under: Length) -> Iterator[Length]:
+        for length in _USUAL_LENGTHS:
+            if length.at_most <= under.at_most and length != under and (not length.rolls or self._has_rows(length)):
+                yield length
+
+    def _has_rows(self, length: Length) -> bool:
+        """Whether a window under a day would have rows, and tell them from the earlier ones of their day."""
+        end = self._given or _just_after(self._calendar.last)
+        if self._table is None:
+            return self._given is None and self._calendar.last.time() != time()
+        window, earlier = Span(length.before(end), end), Span(end - DAY, length.before(end))
+        return not (self._table.between(window).is_empty() or self._table.between(earlier).is_empty())
+
+    def _ending(self, length: Length, calendar: Calendar) -> Plan:
+        if length.of_calendar:
+            end = length.end_of(self._given - timedelta.resolution if self._given else calendar.last)
+        else:
+            end = self._given or (_just_after(calendar.last) if length.rolls else length.end_of(calendar.last))
+        return Plan(Span(length.before(end), end), length, _reach(length, self._options), calendar)
+
+    def _settled(self, plan: Plan) -> Plan:
+        """The plan without late strays, unless they do it no harm or there is nothing else to rank."""
+        other = self._ending(plan.step, strays.without_late_strays(self._calendar, plan.step, self._table))
+        is_harmless = plan.length > DAY and 5 * plan.rows_in(plan.window) >= 4 * other.rows_in(other.window)
+        if is_harmless and plan.window != other.window:
+            return plan
+        return other if other.within_data or not plan.within_data else plan
+
+    def _default(self) -> tuple[Length, list[Note]]:
+        calendar = self._calendar
+        if not (self._given or self._newest):
+            calendar = strays.without_late_strays(calendar, _ONE_DAY, None)
+        days = strays.past_days(calendar)
+        days = days[strays.near_empty_start(days) :]
+        if len(days) == 1:
+            all_one = len(strays.past_days(self._calendar)) == 1
+            if (length := self._within_day(days[0][0])) or all_one:
+                key = "windows.one_date" if all_one else "windows.nearly_one_date"
+                return length or _ONE_HOUR, [Note(key, window=str(length or _ONE_HOUR))]
+        if self._given:
+            days = [each for each in days if midnight(each[0]) < self._given] or days
+        recent = [rows for _, rows in days[-28:]]
+        is_sparse = min(statistics.median(recent), max(recent[-7:])) < _SPARSE_DAY
+        if is_sparse and days[-1][0] - days[0][0] >= 2 * WEEK - DAY:
+            return _SEVEN_DAYS, [Note("windows.sparse_days", rows=_SPARSE_DAY)]
+        return _ONE_DAY, []
+
+    def _within_day(self, day: date) -> Length | None:
+        """The longest usual window that leaves some of the day's rows as its history."""
+        span = Span(max(midnight(day), self._calendar.first), min(midnight(day) + DAY, self._calendar.last))
+        if self._table:
+            times = self._table.between(Span(midnight(day), midnight(day) + DAY))["time"].sort()
+            span = Span(times[0], times[-1]) if len(times) else span
+        return next((each for each in _USUAL_LENGTHS if 2 * each.at_most <= span.end - span.start), None)
+
+    def _noted(self, plan: Plan, *, in_range: bool = False) -> Plan:
+        notes = [*self._notes, *_early_notes(self._whole, plan)]
+        if not self._given:
+            notes += _late_notes(self._calendar, plan, self._table, in_range=in_range)
+        return replace(plan, notes=notes)
 
 
-def is_bare_date(value: Moment, options: Options) -> bool:
-    return parse_moment(value, options)[2]
+def _tolerantly(works: Callable[[Length], bool], length: Length) -> bool:
+    """A shorter window may make a timeline too long."""
+    try:
+        return works(length)
+    except Error:
+        return False
+
+
+def _has_just_begun(plan: Plan) -> bool:
+    """Whether a week, month, quarter or year has too little yet to be the one that was meant."""
+    before, seen = plan.before(), midnight(plan.calendar.last) + DAY - plan.window.start
+    return (
+        5 * seen < plan.length and 4 * plan.rows_in(plan.window) < before.rows_in(before.window) and before.within_data
+    )
+
+
+def _split(whole: Calendar, options: Options) -> Plan:
+    assert options.split is not None
+    start, calendar = instant(options.split, options, whole), strays.without_early_strays(whole)
+    settled = strays.without_late_strays(calendar, _ONE_DAY, None)
+    # All rows after the split are current; those far out only must not stretch the window.
+    ends_early = start <= settled.last < calendar.last - WEEK
+    planned = settled if ends_early else calendar
+    end = max(midnight(planned.last), midnight(start)) + DAY
+    reach = max(start - midnight(planned.first), DAY)
+    step = max(end - start, math.ceil(reach / DAY / MOST_PERIODS) * DAY) if reach > MOST_PERIODS * DAY else end - start
+    plan = Plan(Span(start, end), Length.of(step), Length.of(reach, "split"), planned)
+    if not plan.within_data:
+        raise plan.no_data(in_window=not plan.rows_in(plan.window), advice=Message("windows.try_split"))
+    return replace(plan, notes=[*_early_notes(whole, plan), *_late_notes(calendar, plan, None, in_range=True)])
+
+
+def _early_notes(whole: Calendar, plan: Plan) -> list[Note]:
+    rows = whole.rows_between(whole.first.date(), plan.calendar.first.date()) - plan.rows_in(_first_day(plan))
+    would_count = rows and plan.history.start <= plan.calendar.first
+    return [Note("windows.early_strays", rows=rows, first=whole.first)] if would_count else []
+
+
+def _first_day(plan: Plan) -> Span:
+    return Span(plan.calendar.first, midnight(plan.calendar.first) + DAY)
+
+
+def _late_notes(calendar: Calendar, plan: Plan, table: Table | None, *, in_range: bool) -> list[Note]:
+    if not (rows := rows_after(calendar, plan, table)):
+        return []
+    if in_range:
+        return [Note("windows.late_rows_in_range", rows=rows, last=calendar.last)]
+    at = _just_after(calendar.last) if plan.step.rolls else calendar.last.date()
+    return [Note("windows.late_rows", rows=rows, last=calendar.last, at=str(at))]
+
+
+def rows_after(calendar: Calendar, plan: Plan, table: Table | None) -> int:
+    """How many rows that are not in the future lie after the window."""
+    end, last = plan.window.end, calendar.last
+    if last < end:
+        return 0
+    next_day = midnight(end - timedelta.resolution) + DAY
+    rows = calendar.rows_between(next_day.date(), last.date()) if last >= next_day else 0
+    if table and end < next_day:
+        rows += int(strays.times_in(table, Span(end, min(next_day, _just_after(last))))["count"].sum())
+    return rows
+
+
+def _just_after(moment: datetime) -> datetime:
+    return moment.replace(microsecond=0) + SECOND
+
+
+def _reach(length: Length, options: Options) -> Length:
+    if options.history is not None:
+        return Length.of(options.history, "history")
+    if length.of_calendar:
+        return length * 8
+    return (
+        _FOUR_WEEKS if 8 * length.at_most <= _FOUR_WEEKS.at_most else Length.of(min(8 * length.at_most, 36_600 * DAY))
+    )
