@@ -64,14 +64,14 @@ class Options:
     tz: str | None = _option("zone", "The zone in which days begin: Asia/Shanghai, +08:00.", metavar="ZONE")
 
     at: Moment | None = _option(
-        "moment", "Where the window ends; a bare date means the end of that day.", metavar="TIME"
+        "moment", "Where the window ends, or now; a bare date means the end of that day.", metavar="TIME"
     )
     split: Moment | None = _option(
         "moment", "Instead of at, window and history: rows before this are history.", metavar="TIME"
     )
     start: Moment | None = _option("range", "The first day of the timeline.", metavar="DATE")
     end: Moment | None = _option("range", "The last day of the timeline.", metavar="DATE")
-    window: str | None = _option("window", "The window's length: 30m, 1h, 1d, 7d.", metavar="LENGTH")
+    window: str | None = _option("window", "30m, 24h, 1d, 7d; or the calendar's week, month, quarter or year.", metavar="LENGTH")
     history: str | None = _option(
         "window", "How far back the baseline reaches: 28d, or eight windows.", metavar="LENGTH"
     )

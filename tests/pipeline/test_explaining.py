@@ -91,3 +91,16 @@ def test_the_expected_count_is_the_highest_baseline(baseline, days, hours, optio
 def test_what_can_be_no_term_is_an_error(rows, term):
     with pytest.raises(hotterms.Error, match="term"):
         hotterms.explain(rows, term)
+
+
+@pytest.mark.parametrize("at", [None, "2024-03-20"])
+@pytest.mark.parametrize("kind", ["text", "term"])
+@pytest.mark.parametrize("place", ["frame", "file", "store"])
+def test_first_seen_covers_the_whole_source(place, kind, at, tmp_path):
+    stream = Stream().chatter(size=60).post(-1500, ["冰川"]).post(19, ["冰川"] * 9)
+    source = rows = stream.frame().rename({"text": kind})
+    if place == "file":
+        rows.write_csv(source := tmp_path / "rows.csv")
+    elif place == "store":
+        hotterms.Store(source := tmp_path / "store").add(rows)
+    assert hotterms.explain(source, "冰川", at=at).first_seen == rows["time"].min()

@@ -59,3 +59,11 @@ def test_windows_without_rows_or_history_are_left_out_and_reported():
 def test_a_range_without_windows_is_an_error(start, end, message):
     with pytest.raises(hotterms.Error, match=message):
         hotterms.timeline(searches(), start=start, end=end)
+
+
+@pytest.mark.parametrize("start", ["2024-03-11", "2024-03-12", "2024-03-14"])
+def test_a_story_is_not_new_for_being_in_the_first_window_or_after_a_gap(start):
+    stream = Stream().chatter([*range(11), 13], 80).plant("云朵芋泥挞", 40, [9, 10, 13]).plant("停水", 30, [13])
+    found = hotterms.timeline(stream.frame(), start=start).to_polars()
+    assert set(found.filter(term="云朵芋泥挞")["new"]) == {False}
+    assert found.filter(term="停水")["new"].to_list() == [True]

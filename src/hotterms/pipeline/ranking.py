@@ -13,7 +13,8 @@ from hotterms.tables.lengths import DAY
 from hotterms.tables.plans import Plan
 from hotterms.tables.strays import TOO_FEW, past_days
 from hotterms.tables.table import Calendar, Table
-from hotterms.tables.windows import plan_ranking, rows_after
+from hotterms.tables.windows import plan_ranking
+from hotterms.tables.set_aside import rows_after
 
 _ENOUGH_PERIODS = 3
 _FEW_ROWS = 20
@@ -128,7 +129,7 @@ def _size_notes(plan: Plan, options: Options) -> list[Note]:
     window, history = plan.rows_in(plan.window), plan.rows_in(plan.history)
     if history < _FEW_ROWS and window > _FEW_ROWS * history and plan.history.start <= plan.calendar.first:
         return [Note("windows.thin_history", rows=history)]
-    if window < _FEW_ROWS and options.at is None:
+    if options.at is None and max(window, plan.rows_in(plan.before().window)) < _FEW_ROWS:
         busy = [
             day for day, rows in past_days(plan.calendar) if rows >= 10 * _FEW_ROWS and day < plan.window.start.date()
         ]

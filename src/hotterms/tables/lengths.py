@@ -3,7 +3,7 @@
 import math
 import re
 from calendar import monthrange
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 from hotterms.errors import Error
@@ -20,6 +20,10 @@ def midnight(day: date) -> datetime:
     return datetime.combine(day, time())
 
 
+def just_after(moment: datetime) -> datetime:
+    return moment.replace(microsecond=0) + SECOND
+
+
 @dataclass(frozen=True)
 class Length:
     number: int
@@ -29,8 +33,7 @@ class Length:
     @classmethod
     def of(cls, value: str | timedelta, option: str = "window") -> "Length":
         if isinstance(value, timedelta):
-            unit = next((unit for unit in "dhm" if not value % _FIXED[unit]), "s")
-            number = math.ceil(value / _FIXED[unit])
+            number, unit = astuple(cls.lasting(value))
         elif match := _WRITTEN.fullmatch(str(value).strip()):
             number, unit = int(match[1] or match[3] or 1), (match[2] or match[4]).lower()
             number, unit = (7 * number, "d") if unit == "w" else (number, unit)
@@ -40,6 +43,11 @@ class Length:
             raise Error("windows.bad_length", name=option, value=value)
         length = cls(number, unit)
         return length.in_largest_unit() if unit in ("m", "s") else length
+
+    @classmethod
+    def lasting(cls, duration: timedelta) -> "Length":
+        unit = next((unit for unit in "dhm" if not duration % _FIXED[unit]), "s")
+        return cls(math.ceil(duration / _FIXED[unit]), unit)
 
     def in_largest_unit(self) -> "Length":
         """60m is 1h; but 24h is not 1d, which ends at midnight."""

@@ -10,7 +10,7 @@ from typing import cast
 from hotterms.errors import Error, NoData
 from hotterms.model.findings import Baseline, Days, Span
 from hotterms.model.messages import Message, Note
-from hotterms.tables.lengths import DAY, HOUR, SECOND, WEEK, Length, midnight
+from hotterms.tables.lengths import DAY, HOUR, WEEK, Length, just_after, midnight
 from hotterms.tables.table import Calendar
 
 MOST_PERIODS = 4000
@@ -128,7 +128,7 @@ class Plan:
 
     def _where_rows_are(self) -> Message:
         if self.length < DAY:
-            return Message("windows.try_at", at=str(self.calendar.last.replace(microsecond=0) + SECOND))
+            return Message("windows.try_at", at=str(just_after(self.calendar.last)))
         nearest = min(sorted(self.calendar.days)[1:] or self.calendar.days, key=self._distance)
         return Message("windows.try_at", at=str(nearest))
 

@@ -72,7 +72,9 @@ def without_late_strays(calendar: Calendar, length: Length, table: Table | None)
     kept = len(days) - _thin_end(days, calendar.last, young_too=not by_time)
     if kept < len(days):
         last = midnight(days[kept - 1][0])
-        if table:
+        if days[kept][0] - last.date() == DAY and not length.rolls:
+            last += DAY - timedelta.resolution  # The next day has begun, so this one is whole.
+        elif table:
             last = times_in(table, Span(last, last + DAY))["time"].max()  # type: ignore[assignment]
         elif length.rolls:
             last += DAY - timedelta.resolution

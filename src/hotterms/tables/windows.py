@@ -13,8 +13,9 @@ from hotterms.options import Moment, Options
 from hotterms.reading import parse_moment
 from hotterms.support.threads import refuse_fork
 from hotterms.tables import strays
-from hotterms.tables.lengths import DAY, SECOND, WEEK, Length, midnight
+from hotterms.tables.lengths import DAY, SECOND, WEEK, Length, just_after, midnight
 from hotterms.tables.plans import MOST_PERIODS, Plan, spans_of
+from hotterms.tables.set_aside import early_notes, late_notes
 from hotterms.tables.table import Calendar, Table
 
 __all__ = ["DAY", "SECOND", "Plan", "midnight", "spans_of"]
@@ -75,7 +76,7 @@ def rolling_end(table: Table, options: Options) -> datetime:
     length = Length.of(options.window or DAY)
     last = strays.without_late_strays(table.calendar, length.in_largest_unit(), table).last
     is_bare = last.time() == time() and table.between(Span(last - DAY + SECOND, last)).is_empty()
-    return last + DAY if is_bare and not length.at_most % DAY else _just_after(last)
+    return last + DAY if is_bare and not length.at_most % DAY else just_after(last)
 
 
 def plan_ranking(calendar: Calendar, options: Options, table: Table | None = None, *, newest: bool = False) -> Plan:
@@ -182,7 +183,7 @@ class _Planner:
 
     def _has_rows(self, length: Length) -> bool:
         """Whether a window under a day would have rows, and tell them from the earlier ones of their day."""
-        end = self._given or _just_after(self._calendar.last)
+        end = self._given or just_after(self._calendar.last)
         if self._table is None:
             return self._given is None and self._calendar.last.time() != time()
         window, earlier = Span(length.before(end), end), Span(end - DAY, length.before(end))
@@ -192,7 +193,7 @@ class _Planner:
         if length.of_calendar:
             end = length.end_of(self._given - timedelta.resolution if self._given else calendar.last)
         else:
-            end = self._given or (_just_after(calendar.last) if length.rolls else length.end_of(calendar.last))
+            end = self._given or (just_after(calendar.last) if length.rolls else length.end_of(calendar.last))
         return Plan(Span(length.before(end), end), length, _reach(length, self._options), calendar)
 
     def _settled(self, plan: Plan) -> Plan:
@@ -216,9 +217,7 @@ class _Planner:
                 return length or _ONE_HOUR, [Note(key, window=str(length or _ONE_HOUR))]
         if self._given:
             days = [each for each in days if midnight(each[0]) < self._given] or days
-        recent = [rows for _, rows in days[-28:]]
-        is_sparse = min(statistics.median(recent), max(recent[-7:])) < _SPARSE_DAY
-        if is_sparse and days[-1][0] - days[0][0] >= 2 * WEEK - DAY:
+        if _usual_rows([rows for _, rows in days]) < _SPARSE_DAY and days[-1][0] - days[0][0] >= 2 * WEEK - DAY:
             return _SEVEN_DAYS, [Note("windows.sparse_days", rows=_SPARSE_DAY)]
         return _ONE_DAY, []
 
@@ -231,10 +230,16 @@ class _Planner:
         return next((each for each in _USUAL_LENGTHS if 2 * each.at_most <= span.end - span.start), None)
 
     def _noted(self, plan: Plan, *, in_range: bool = False) -> Plan:
-        notes = [*self._notes, *_early_notes(self._whole, plan)]
+        notes = [*self._notes, *early_notes(self._whole, plan)]
         if not self._given:
-            notes += _late_notes(self._calendar, plan, self._table, in_range=in_range)
+            notes += late_notes(self._calendar, plan, self._table, in_range=in_range)
         return replace(plan, notes=notes)
+
+
+def _usual_rows(days: list[int]) -> float:
+    """The median day's; but the recent days', where a feed has plainly grown or dwindled."""
+    recent = min(statistics.median(days[-28:]), max(days[-7:]))
+    return statistics.median(days) if _SPARSE_DAY / 2 <= recent < 2 * _SPARSE_DAY else recent
 
 
 def _tolerantly(works: Callable[[Length], bool], length: Length) -> bool:
@@ -261,47 +266,11 @@ def _split(whole: Calendar, options: Options) -> Plan:
     ends_early = start <= settled.last < calendar.last - WEEK
     planned = settled if ends_early else calendar
     end = max(midnight(planned.last), midnight(start)) + DAY
-    reach = max(start - midnight(planned.first), DAY)
-    step = max(end - start, math.ceil(reach / DAY / MOST_PERIODS) * DAY) if reach > MOST_PERIODS * DAY else end - start
-    plan = Plan(Span(start, end), Length.of(step), Length.of(reach, "split"), planned)
+    reach = min(max(start - midnight(planned.first), DAY), MOST_PERIODS * max(end - start, DAY))
+    plan = Plan(Span(start, end), Length.lasting(end - start), Length.lasting(reach), planned)
     if not plan.within_data:
         raise plan.no_data(in_window=not plan.rows_in(plan.window), advice=Message("windows.try_split"))
-    return replace(plan, notes=[*_early_notes(whole, plan), *_late_notes(calendar, plan, None, in_range=True)])
-
-
-def _early_notes(whole: Calendar, plan: Plan) -> list[Note]:
-    rows = whole.rows_between(whole.first.date(), plan.calendar.first.date()) - plan.rows_in(_first_day(plan))
-    would_count = rows and plan.history.start <= plan.calendar.first
-    return [Note("windows.early_strays", rows=rows, first=whole.first)] if would_count else []
-
-
-def _first_day(plan: Plan) -> Span:
-    return Span(plan.calendar.first, midnight(plan.calendar.first) + DAY)
-
-
-def _late_notes(calendar: Calendar, plan: Plan, table: Table | None, *, in_range: bool) -> list[Note]:
-    if not (rows := rows_after(calendar, plan, table)):
-        return []
-    if in_range:
-        return [Note("windows.late_rows_in_range", rows=rows, last=calendar.last)]
-    at = _just_after(calendar.last) if plan.step.rolls else calendar.last.date()
-    return [Note("windows.late_rows", rows=rows, last=calendar.last, at=str(at))]
-
-
-def rows_after(calendar: Calendar, plan: Plan, table: Table | None) -> int:
-    """How many rows that are not in the future lie after the window."""
-    end, last = plan.window.end, calendar.last
-    if last < end:
-        return 0
-    next_day = midnight(end - timedelta.resolution) + DAY
-    rows = calendar.rows_between(next_day.date(), last.date()) if last >= next_day else 0
-    if table and end < next_day:
-        rows += int(strays.times_in(table, Span(end, min(next_day, _just_after(last))))["count"].sum())
-    return rows
-
-
-def _just_after(moment: datetime) -> datetime:
-    return moment.replace(microsecond=0) + SECOND
+    return replace(plan, notes=[*early_notes(whole, plan), *late_notes(calendar, plan, None, in_range=True)])
 
 
 def _reach(length: Length, options: Options) -> Length:
@@ -309,6 +278,4 @@ def _reach(length: Length, options: Options) -> Length:
         return Length.of(options.history, "history")
     if length.of_calendar:
         return length * 8
-    return (
-        _FOUR_WEEKS if 8 * length.at_most <= _FOUR_WEEKS.at_most else Length.of(min(8 * length.at_most, 36_600 * DAY))
-    )
+    return _FOUR_WEEKS if 8 * length.at_most <= _FOUR_WEEKS.at_most else Length.lasting(8 * length.at_most)

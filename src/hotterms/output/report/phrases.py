@@ -1,5 +1,6 @@
 """How a page's templates reach the catalogue."""
 
+import re
 from dataclasses import dataclass
 
 from hotterms.model.findings import Span
@@ -19,7 +20,9 @@ class Phrases:
         return note.render(self.lang, self.name_option)
 
     def length(self, length: str) -> str:
-        return self(f"unit_{length[-1]}", n=int(length[:-1]))
+        """From the form that the options take: 7d, month, 8 months."""
+        number, unit = re.findall(r"(\d*) ?([a-z]+?)s?$", length)[0]
+        return self(f"unit_{unit}", n=int(number or 1))
 
     def span(self, span: Span) -> str:
         return labels.span(span, self("to"))
