@@ -30,7 +30,11 @@ OTHERS = ["hotterms.timeline('log.csv')", "hotterms.explain('log.csv', 'q1')", "
 
 @pytest.mark.parametrize(
     ("method", "first", "calls", "said"),
-    [("fork", "rank", OTHERS, 'get_context("spawn")'), ("spawn", "rank", [], "eclipse"), ("fork", "nothing", [], "eclipse")],
+    [
+        ("fork", "rank", OTHERS, 'get_context("spawn")'),
+        ("spawn", "rank", [], "eclipse"),
+        ("fork", "nothing", [], "eclipse"),
+    ],
 )
 def test_a_pool_never_hangs(method, first, calls, said, tmp_path):
     if method not in multiprocessing.get_all_start_methods():

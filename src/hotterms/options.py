@@ -71,7 +71,9 @@ class Options:
     )
     start: Moment | None = _option("range", "The first day of the timeline.", metavar="DATE")
     end: Moment | None = _option("range", "The last day of the timeline.", metavar="DATE")
-    window: str | None = _option("window", "30m, 24h, 1d, 7d; or the calendar's week, month, quarter or year.", metavar="LENGTH")
+    window: str | None = _option(
+        "window", "30m, 24h, 1d, 7d; or the calendar's week, month, quarter or year.", metavar="LENGTH"
+    )
     history: str | None = _option(
         "window", "How far back the baseline reaches: 28d, or eight windows.", metavar="LENGTH"
     )

@@ -37,7 +37,10 @@ def test_windows_and_periods_follow_the_calendar(window, at, start, days, before
 
 @pytest.mark.parametrize(
     ("window", "last", "regular"),
-    [("month", datetime(2024, 3, 8), pl.col("time").dt.day() == 5), ("week", datetime(2024, 3, 5), pl.col("time").dt.weekday() == 1)],
+    [
+        ("month", datetime(2024, 3, 8), pl.col("time").dt.day() == 5),
+        ("week", datetime(2024, 3, 5), pl.col("time").dt.weekday() == 1),
+    ],
 )
 def test_what_comes_early_in_every_window_is_not_hot_in_an_unfinished_one(window, last, regular, tmp_path):
     rows = daily(last)
@@ -46,7 +49,8 @@ def test_what_comes_early_in_every_window_is_not_hot_in_an_unfinished_one(window
     assert hot(hotterms.rank(rows, window=window)) == ["strike"]
     found = hotterms.explain(rows, "pay day", window=window)
     found.save(tmp_path / "page.html")
-    assert found.row.expected == pytest.approx(90, rel=0.3)
+    voices = found.ranking.voices[-1]
+    assert found.row.expected == pytest.approx(voices * 90 / (voices - 90))
 
 
 def test_a_month_that_has_just_begun_is_not_the_one_meant_but_stays_in_a_timeline(tmp_path):
@@ -64,7 +68,11 @@ def test_24_hours_roll_and_a_day_does_not():
     times = pl.datetime_range(datetime(2024, 3, 1), datetime(2024, 3, 9, 13), "10m", eager=True)
     rows = pl.DataFrame({"time": times, "term": "a"})
     rolling, whole = hotterms.rank(rows, window="24h"), hotterms.rank(rows, window="1d")
-    assert (rolling.settings.window, rolling.window.end, rolling.voices[-1]) == ("24h", datetime(2024, 3, 9, 13, 0, 1), 144)
+    assert (rolling.settings.window, rolling.window.end, rolling.voices[-1]) == (
+        "24h",
+        datetime(2024, 3, 9, 13, 0, 1),
+        144,
+    )
     assert (whole.settings.window, whole.window.end) == ("1d", datetime(2024, 3, 10))
 
 

@@ -103,12 +103,16 @@ def test_near_empty_early_days_do_not_choose_the_window(days, window):
     assert hotterms.timeline(rows).rankings[0].window.start >= day(5)
 
 
-@pytest.mark.parametrize(("days", "window"), [([5] * 90 + [300] * 30, "1d"), ([300] * 90 + [5] * 8, "7d"), ([9] * 6, "1d")])
+@pytest.mark.parametrize(
+    ("days", "window"), [([5] * 90 + [300] * 30, "1d"), ([300] * 90 + [5] * 8, "7d"), ([9] * 6, "1d")]
+)
 def test_the_default_window_suits_the_end_of_the_data(days, window):
     assert hotterms.rank(log({"tick": days})).settings.window == window
 
 
-@pytest.mark.parametrize("options", [{}, {"split": "2024-03-14"}, {"window": "week"}, {"method": "newton"}, {"history": "36000d"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"split": "2024-03-14"}, {"window": "week"}, {"method": "newton"}, {"history": "36000d"}]
+)
 def test_a_row_from_1970_changes_nothing(options):
     rows = rows_of(feed())
     dirty = pl.concat([rows, pl.DataFrame({"time": [datetime(1970, 1, 1)], "term": "latte"})])

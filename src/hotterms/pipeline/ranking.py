@@ -11,10 +11,10 @@ from hotterms.pipeline.engines import Engine, LocalEngine, lister_for
 from hotterms.pipeline.listing import Lister, Listing
 from hotterms.tables.lengths import DAY
 from hotterms.tables.plans import Plan
+from hotterms.tables.set_aside import rows_after
 from hotterms.tables.strays import TOO_FEW, past_days
 from hotterms.tables.table import Calendar, Table
 from hotterms.tables.windows import plan_ranking
-from hotterms.tables.set_aside import rows_after
 
 _ENOUGH_PERIODS = 3
 _FEW_ROWS = 20
@@ -42,7 +42,7 @@ def choose_plan(engine: Engine, lister: Lister, options: Options) -> tuple[Plan,
     if options.at is None and options.split is None and could_hide_surge(engine, plan):
         with suppress(NoData):
             newest = plan_ranking(engine.calendar, options, table, newest=True)
-            if has_surge(lists := lists_of(lister, newest)):
+            if lists := with_surge(lister, newest, plan):
                 return newest, lists
     return plan, {}
 
@@ -52,8 +52,16 @@ def could_hide_surge(engine: Engine, plan: Plan) -> bool:
     return not plan.step.of_calendar and rows_after(engine.calendar, plan, table_of(engine)) >= TOO_FEW
 
 
-def has_surge(lists: dict[Group, Listing | None]) -> bool:
-    return any(row.hot for listing in lists.values() if listing for row in listing.rows)
+def with_surge(lister: Lister, newest: Plan, settled: Plan) -> dict[Group, Listing | None]:
+    """The newest window's lists, if the late rows make something hot in them; else none."""
+    hot = _hot(lists := lists_of(lister, newest))
+    if hot and newest.window.start < settled.window.end:
+        hot -= _hot(lists_of(lister, settled))
+    return lists if hot else {}
+
+
+def _hot(lists: dict[Group, Listing | None]) -> set[tuple[Group, str]]:
+    return {(row.group, row.term) for listing in lists.values() if listing for row in listing.rows if row.hot}
 
 
 def assemble(plan: Plan, lists: dict[Group, Listing | None], options: Options, reading: Reading) -> RankingData:

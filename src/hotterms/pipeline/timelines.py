@@ -10,7 +10,7 @@ from hotterms.model.messages import Message, Note
 from hotterms.options import Options
 from hotterms.pipeline.engines import Engine, lister_for
 from hotterms.pipeline.listing import Lister
-from hotterms.pipeline.ranking import assemble, could_hide_surge, data_notes, gap_notes, has_surge, lists_of, table_of
+from hotterms.pipeline.ranking import assemble, could_hide_surge, data_notes, gap_notes, lists_of, table_of, with_surge
 from hotterms.stories.tracking import Tracker
 from hotterms.support import progress
 from hotterms.tables.lengths import WEEK
@@ -56,7 +56,7 @@ def _plans(engine: Engine, lister: Lister, options: Options) -> list[Plan]:
     if options.end is None and could_hide_surge(engine, plans[-1]):
         with suppress(NoData):
             newest = plan_timeline(engine.calendar, options, table, newest=True)
-            if newest[-1].within_data and has_surge(lists_of(lister, newest[-1])):
+            if newest[-1].within_data and with_surge(lister, newest[-1], plans[-1]):
                 return newest
     return plans
 
