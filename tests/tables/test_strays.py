@@ -50,6 +50,8 @@ def test_late_slivers_are_set_aside(late, window):
     assert (ranking.window, hot(ranking)) == ((day(14), day(15)), ["latte"])
     assert f" {sum(size for _, size, _ in late)} row" in notes(ranking)["set aside"]
     assert "unfinished" not in notes(ranking)
+    for at in re.findall("--at '(.*?)'", notes(ranking)["set aside"]):
+        assert hotterms.rank(rows, window="1d", at=at).window.end > rows["time"].max()
     assert hotterms.explain(rows, "latte", window=window).row == ranking.rows[0]
     timeline = hotterms.timeline(rows, window=window)
     assert timeline.rankings[-1].window == ranking.window

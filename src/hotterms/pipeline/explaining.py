@@ -15,11 +15,10 @@ from hotterms.pipeline.ranking import assemble, choose_plan
 from hotterms.scoring.figures import Label
 from hotterms.scoring.significance import FEWEST, RISE, Tests
 from hotterms.tables.plans import Plan
+from hotterms.tables.strays import NO_DATE
 from hotterms.tables.table import Calendar
 
 _LONGEST_TERM = 1000
-_NO_DATE = datetime(1970, 1, 2)
-"""A stray row from before this has a zero for its date."""
 
 
 def explain(engine: Engine, term: str, options: Options) -> ExplanationData:
@@ -51,7 +50,7 @@ def explain(engine: Engine, term: str, options: Options) -> ExplanationData:
 
 
 def _all_time(calendar: Calendar, plan: Plan) -> Span:
-    return Span(min(max(calendar.first, _NO_DATE), plan.calendar.first), datetime.max)
+    return Span(min(max(calendar.first, NO_DATE), plan.calendar.first), datetime.max)
 
 
 def _fate(trace: Trace, row: Row, listable: bool) -> Fate:

@@ -23,8 +23,9 @@ def _first_day(plan: Plan) -> Span:
 def late_notes(calendar: Calendar, plan: Plan, table: Table | None, *, in_range: bool) -> list[Note]:
     if not (rows := rows_after(calendar, plan, table)):
         return []
-    if in_range:
-        return [Note("windows.late_rows_in_range", rows=rows, last=calendar.last)]
+    has_history = plan.reach.before(plan.step.before(calendar.last)) < plan.calendar.last - DAY
+    if in_range or not has_history:
+        return [Note("windows.late_strays", rows=rows, last=calendar.last)]
     at = just_after(calendar.last) if plan.step.rolls else calendar.last.date()
     return [Note("windows.late_rows", rows=rows, last=calendar.last, at=str(at))]
 

@@ -19,6 +19,8 @@ from hotterms.tables.zones import DAY_MICROSECONDS, from_microseconds
 
 TOO_FEW = 5
 """Nothing can be hot in fewer rows."""
+NO_DATE = datetime(1970, 1, 2)
+"""A stray row from before this has a zero for its date."""
 _A_FEW = 9
 _THIN = 5
 """A day is thin if the usual one has this many times its rows."""

@@ -111,7 +111,11 @@ class _Planner:
         self._whole, self._options, self._table, self._newest = calendar, options, table, newest
         self._calendar = strays.without_early_strays(calendar)
         self._given = None if given is None else instant(given, options, calendar)
-        if self._given and self._given <= self._calendar.first:
+        asked = self._given or calendar.last
+        if options.history is not None:
+            asked = Length.of(options.history, "history").before(asked)
+        reaches_strays = strays.NO_DATE < calendar.first and asked <= calendar.first
+        if reaches_strays or (self._given and self._given <= self._calendar.first):
             self._calendar = calendar
         self._length, self._notes = self._default() if options.window is None else (Length.of(options.window), [])
 
@@ -155,6 +159,7 @@ class _Planner:
 
     def refusal(self, plan: Plan, works: Callable[[Length], bool]) -> NoData:
         """Why a plan is outside the data, with a remedy that has been tried."""
+        plan = replace(plan, calendar=replace(plan.calendar, last=self._calendar.last))
         if not plan.rows_in(plan.window):
             is_range = self._options.start is not None or self._options.end is not None
             return plan.no_data(in_window=True, advice=Message("windows.try_range") if is_range else None)
@@ -200,7 +205,7 @@ class _Planner:
         """The plan without late strays, unless they do it no harm or there is nothing else to rank."""
         other = self._ending(plan.step, strays.without_late_strays(self._calendar, plan.step, self._table))
         is_harmless = plan.length > DAY and 5 * plan.rows_in(plan.window) >= 4 * other.rows_in(other.window)
-        if is_harmless and plan.window != other.window:
+        if is_harmless and (plan.window != other.window or plan.calendar.last - other.calendar.last <= DAY):
             return plan
         return other if other.within_data or not plan.within_data else plan
 
