@@ -114,7 +114,7 @@ class _Planner:
         asked = self._given or calendar.last
         if options.history is not None:
             asked = Length.of(options.history, "history").before(asked)
-        reaches_strays = strays.NO_DATE < calendar.first and asked <= calendar.first
+        reaches_strays = calendar.first > strays.NO_DATE and asked <= calendar.first
         if reaches_strays or (self._given and self._given <= self._calendar.first):
             self._calendar = calendar
         self._length, self._notes = self._default() if options.window is None else (Length.of(options.window), [])
