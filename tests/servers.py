@@ -48,6 +48,7 @@ def serving(*arguments, token=None):
                 assert line, log
                 log += line
             with httpx.Client(base_url=address[0], timeout=60, trust_env=False) as client:
+                client.process = process
                 yield client
         finally:
             process.kill()

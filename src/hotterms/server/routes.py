@@ -5,7 +5,6 @@ from importlib.metadata import version
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Header, Query, Request
-from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, Response
 from markupsafe import Markup
@@ -17,6 +16,7 @@ from hotterms.model.messages import Language, Message
 from hotterms.options import EXPLAIN, METHODS, RANK, READ, TIMELINE
 from hotterms.output import data, report
 from hotterms.server.parameters import LARGEST_BODY, LONGEST_VALUE, Text, TooLarge, query_model, rows_of
+from hotterms.server.posts import Posts
 from hotterms.server.service import Call, Service
 from hotterms.server.wording import dashboard_phrases, error_response
 from hotterms.store import KeyReused, StoreError
@@ -35,8 +35,9 @@ View: Any = Annotated[query_model("View", RANK, term=(Text | None, None)), Query
 
 
 def create_app(service: Service, *, locked: bool) -> FastAPI:
+    posts = Posts()
     # FastAPI's own pages of docs load their scripts from a CDN.
-    app = FastAPI(title="hotterms", version=version("hotterms"), docs_url=None, redoc_url=None)
+    app = FastAPI(title="hotterms", version=version("hotterms"), docs_url=None, redoc_url=None, lifespan=posts.lifespan)
     app.exception_handler(Error)(_mistake)
     app.exception_handler(RequestValidationError)(_bad_parameter)
 
@@ -66,7 +67,7 @@ def create_app(service: Service, *, locked: bool) -> FastAPI:
             return error_response(request.url.path, Message("server.no_store"), 405, {"Allow": ""})
         body = await _body(request)
         given = query.model_dump(exclude_none=True)
-        added = await run_in_threadpool(lambda: service.add(rows_of(body), given, idempotency_key))
+        added = await posts.finish(lambda: service.add(rows_of(body), given, idempotency_key))
         return asdict(added) | {"notes": data.notes(added.notes)}
 
     @app.get("/healthz")
