@@ -5,6 +5,8 @@ import io
 import json
 import pickle
 import re
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import fastexcel
@@ -14,7 +16,7 @@ import pytest
 
 import hotterms
 from hotterms import results
-from hotterms.model.messages import LANGUAGES, catalogue
+from hotterms.model.messages import LANGUAGES, Note, catalogue
 from hotterms.output.files import ENDINGS
 from hotterms.output.terminal import show
 from hotterms.results.base import Result
@@ -68,6 +70,22 @@ def test_every_view_shows_the_term_and_the_notes(name, lang, tmp_path):
     for view, words in ((page, note.render(lang)), (result._repr_html_(), note.render("zh")), (str(result), note.text)):
         assert ROW.term in view
         assert words in view
+
+
+@pytest.mark.parametrize("kind", made.KINDS)
+@pytest.mark.parametrize("detail", ["13812345678", "11010519491231002X", "li.lei@example.com", "a.cn/b?sign=abcdef"])
+def test_what_is_passed_on_is_masked_and_what_programs_read_is_exact(kind, detail, tmp_path):
+    result = made.KINDS[kind](made.row(detail, related=[f"找{detail}"], examples=[f"请找{detail}谢谢"]))
+    if kind == "groups":
+        result = replace(result, reading=replace(result.reading, columns={"by": "shop"}))
+    result.notes.append(Note("ranking.groups", count=1, names=detail))
+    for ending in ENDINGS:
+        result.save(tmp_path / f"out{ending}")
+    with zipfile.ZipFile(tmp_path / "out.xlsx") as workbook:
+        cells = workbook.read("xl/sharedStrings.xml").decode()
+    for view in ((tmp_path / "out.html").read_text("utf-8"), result._repr_html_(), cells):
+        assert detail[3:] not in view
+    assert all(detail in view for view in (str(result), (tmp_path / "out.json").read_text("utf-8")))
 
 
 @every_result

@@ -10,6 +10,7 @@ import pytest
 
 from hotterms import Error
 from hotterms.output.files import check_target, save, to_csv
+from hotterms.output.masking import anonymous
 
 RANKING = made.noted(made.row("桂花⭐", related=["甲", "乙"], examples=['一,"二"\n三', "四"]), made.row("b", 2))
 RISKY = ["=1+1", "+1", "-1+2", "@SUM(A1)", " =1", "{=1}", "https://example.com", "007", "<r>&</r>"]
@@ -29,9 +30,8 @@ def test_a_csv_file_has_the_mark_that_excel_needs_and_lists_in_words(tmp_path):
 def test_text_stays_text_in_a_spreadsheet(tmp_path):
     ranking = made.ranking(*(made.row(text, related=[text], examples=[text], score=-1.5) for text in RISKY))
     save(ranking, tmp_path / "out.xlsx")
-    assert sheet(tmp_path / "out.xlsx", "rows").select("term", "related", "examples").rows() == [
-        (text,) * 3 for text in RISKY
-    ]
+    cells = sheet(tmp_path / "out.xlsx", "rows").select("term", "related", "examples")
+    assert cells.rows() == [(text, text, anonymous(text)) for text in RISKY]
     xml = zipfile.ZipFile(tmp_path / "out.xlsx").read("xl/worksheets/sheet1.xml")
     assert b"<f" not in xml
     assert b"hyperlink" not in xml

@@ -3,16 +3,19 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 
+import polars as pl
 import pytest
 from browsers import chromium, visit
 from made_findings import KINDS, NOTE, START, noted, ranking, row, timeline
 
+import hotterms
 from hotterms import Error
 from hotterms.model.findings import Span
 from hotterms.model.messages import Note
 from hotterms.output import labels
+from hotterms.output.masking import anonymous
 from hotterms.output.report import to_html, to_notebook
-from hotterms.output.report.quotes import anonymous, quote
+from hotterms.output.report.quotes import quote
 
 HOSTILE = '</script><script>alert(1)</script><img src="x" onerror="alert(2)">{{ 7*7 }}\'"<!--'
 STORIES = [
@@ -60,7 +63,7 @@ def shown(page):
     ],
 )
 def test_highlighting(text, term, expected):
-    assert quote(text, term) == expected
+    assert quote(anonymous(text), term) == expected
 
 
 @pytest.mark.parametrize("filler", ["无关的话。", "other words "])
@@ -68,22 +71,6 @@ def test_a_long_example_shows_the_part_around_the_term(filler):
     quoted = quote(filler * 5000 + "停电 " + filler * 5000, "停电")
     assert re.fullmatch(r"….{30,80}<mark>停电</mark>.{60,200}…", quoted)
     assert not re.search(r"\b(?!other\b|words\b|mark\b)[a-z]+", quoted)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("回复@小王_88:好//@老李-abc: 转", "回复@…:好//@…: 转"),
-        ("RT @Some_One: thanks ＠other.name.", "RT @…: thanks @…."),
-        ("RT Some_One: thanks", "RT @…: thanks"),
-        ("&#64;hidden and @\u200bspaced", "@… and @…"),
-        ("mail first.last@example.com now", "mail @… now"),
-        ("见https://example.com/someone/status/1 啊", "见example.com/… 啊"),
-        ("bought @ 95", "bought @ 95"),
-    ],
-)
-def test_names_are_masked(text, expected):
-    assert anonymous(text) == expected
 
 
 @pytest.mark.parametrize("render", [to_html, to_notebook])
@@ -124,8 +111,24 @@ def test_days_are_scaled_to_a_window_of_an_hour():
     hour = Span(START, START + timedelta(hours=1))
     days = ranking()
     findings = replace(days, window=hour, periods=[*days.periods[:-1], hour], voices=[2400] * 28 + [100])
-    counts, _ = labels.trend(row("storm", counts=[48] * 28 + [40]), findings)
+    counts = labels.trend(row("storm", counts=[48] * 28 + [40]), findings).counts
     assert counts == [2] * 28 + [40]
+
+
+def steady(days, **options):
+    rows = [(START + timedelta(days=day), term) for day in range(days) for term in ["rain", "sun"] * 50]
+    return hotterms.explain(pl.DataFrame(rows, schema=["time", "term"], orient="row"), "rain", **options)
+
+
+@pytest.mark.parametrize(("days", "periods"), [(29, 4), (8, 2)], ids=["beside whole weeks", "alone"])
+def test_a_leftover_day_is_not_drawn_as_a_week(days, periods):
+    found = steady(days, window="7d")
+    assert found.row.counts[0] == 50
+    assert labels.trend(found.row, found.ranking).counts == [350] * periods
+    assert f"  {'█' * periods}" in str(hotterms.Ranking.of(replace(found.ranking, rows=[found.row])))
+    bars = re.findall("█+", str(found))
+    assert (len(bars), len(set(bars))) == (periods, 1)
+    assert len(re.search('data-starts="(.*?)"', to_html(found))[1].split()) == periods
 
 
 @pytest.mark.parametrize("kind", KINDS)

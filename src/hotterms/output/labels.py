@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 from operator import mul
+from typing import NamedTuple
 
 from hotterms.model.findings import Copies, RankingData, Reading, Row, Span
 from hotterms.model.messages import Message
+
+_ALIKE = 0.9
+"""February is as good as any month, but six days are no week."""
 
 
 def moment(when: datetime) -> str:
@@ -59,14 +63,25 @@ def largest_copies(groups: Iterable[Copies]) -> list[Copies]:
     return sorted(dict.fromkeys(groups), key=lambda group: -group.rows)
 
 
-def is_scaled(ranking: RankingData) -> bool:
-    """Whether the window is shorter than the periods before it, as an hour is after days."""
-    return any(end - start > ranking.window.end - ranking.window.start for start, end in ranking.periods[-2:])
+class Trend(NamedTuple):
+    """A row's figures in the periods that are drawn, which begin with the ranking's `first`."""
+
+    first: int
+    counts: Sequence[float]
+    usual: Sequence[float]
+    scaled: bool
 
 
-def trend(row: Row, ranking: RankingData) -> tuple[Sequence[float], Sequence[float]]:
-    """Count and expected count per period, made comparable: an hour would vanish beside whole days."""
-    if not is_scaled(ranking):
-        return row.counts, row.usual
-    factors = [ranking.voices[-1] / max(1, voices) for voices in ranking.voices]
-    return list(map(mul, row.counts, factors)), list(map(mul, row.usual, factors))
+def trend(row: Row, ranking: RankingData) -> Trend:
+    """Periods that can be compared by eye.
+
+    Where the data begins within the oldest period, that leftover is not drawn: a day beside weeks would show a rise.
+    Periods that are all of another length than the window, as days are before an hour, are scaled to its voices.
+    """
+    *history, window = (end - start for start, end in ranking.periods)
+    first = int(len(history) > 1 and history[0] < _ALIKE * history[1])
+    counts, usual = row.counts[first:], row.usual[first:]
+    if all(_ALIKE <= length / window <= 1 / _ALIKE for length in history[first:]):
+        return Trend(first, counts, usual, False)
+    factors = [ranking.voices[-1] / max(1, voices) for voices in ranking.voices[first:]]
+    return Trend(first, list(map(mul, counts, factors)), list(map(mul, usual, factors)), True)

@@ -87,7 +87,7 @@ class Screen:
             "count": [labels.amount(row.count) for row in rows],
             "expected": [labels.amount(row.expected) for row in rows],
             "score": [labels.score(row.score, ranking.settings.method) for row in rows],
-            "trend": [self.sparkline(labels.trend(row, ranking)[0][-_SPARK_PERIODS:]) for row in rows],
+            "trend": [self.sparkline(labels.trend(row, ranking).counts[-_SPARK_PERIODS:]) for row in rows],
         }
         if rows[0].new is not None:
             table["story"] = [_word("new" if row.new else "continuing") for row in rows]

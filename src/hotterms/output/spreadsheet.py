@@ -28,6 +28,9 @@ def to_xlsx(result: Views) -> bytes:
     """One sheet of rows, and one that says how they came about."""
     import xlsxwriter
 
+    from hotterms.output.masking import masked
+
+    result = masked(result, result.reading.files)
     cells = to_cells(result, between_examples="\n")
     if cells.height > _SHEET_ROWS:
         raise Error("output.sheet_too_long", limit=_SHEET_ROWS, rows=cells.height)

@@ -66,7 +66,8 @@ class Explanation(Result, ExplanationData):
             "expected": [labels.amount(usual) for usual in row.usual],
             "count": [labels.amount(count) for count in row.counts],
         }
-        yield from screen.bar_chart(table, row.counts)
+        trend = labels.trend(row, ranking)
+        yield from screen.bar_chart(table, [0] * trend.first + [*trend.counts])
 
     def page_values(self) -> dict[str, Any]:
         own = {"title": self.row.term, "rows": [self.row], "merged": self.merged}

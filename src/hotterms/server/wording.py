@@ -6,6 +6,7 @@ from starlette.responses import JSONResponse
 
 from hotterms.model.messages import LANGUAGES, Message, flag
 from hotterms.options import SPECS
+from hotterms.output.masking import masked
 from hotterms.output.report.phrases import Phrases
 
 _CONTROLS = {"at": "day", "window": "window", "history": "history", "method": "method", "term": "explain"}
@@ -29,7 +30,7 @@ def page_language(path: str) -> str | None:
 
 def error_response(path: str, cause: Message, status: int, headers: dict[str, str] | None = None) -> JSONResponse:
     lang = page_language(path)
-    detail = dashboard_phrases(lang).note(cause) if lang else cause.render("en", _name_parameter)
+    detail = dashboard_phrases(lang).note(masked(cause)) if lang else cause.render("en", _name_parameter)
     return JSONResponse({"detail": detail}, status, headers)
 
 

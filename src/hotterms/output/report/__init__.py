@@ -11,6 +11,7 @@ from markupsafe import Markup
 from hotterms.errors import Error
 from hotterms.model.messages import LANGUAGES
 from hotterms.output import labels
+from hotterms.output.masking import masked
 from hotterms.output.report import charts, cloud, outline, quotes
 from hotterms.output.report.phrases import Phrases
 from hotterms.output.views import Views
@@ -56,6 +57,7 @@ def _templates() -> jinja2.Environment:
 
 
 def _context(result: Views, say: Phrases | None) -> dict[str, Any]:
+    result = masked(result, result.reading.files)
     own: dict[str, Any] = {"title": None, "merged": None} | result.page_values()
     samples = [row.term for row in own["rows"]] or [labels.columns(result.reading)]
     is_chinese = sum(map(has_han, samples)) * 3 >= len(samples)

@@ -1,20 +1,13 @@
-"""Users' documents as a page quotes them: without names, cut to the part that matters, highlighted."""
+"""Users' documents as a page quotes them: cut to the part that matters, highlighted."""
 
-import html
 import itertools
 import re
 import unicodedata
-from pathlib import PurePath
 
 from markupsafe import Markup
 
 from hotterms.text.kernels import characters
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-# A link's path often holds an account's name, and so does what stands before the @ of an address.
-_LINK = re.compile(r"https?://(?:[!-.0-~]*@)?([\w.-]+)[!-~]*", re.ASCII | re.IGNORECASE)
-_NAME = re.compile(r"[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]+\.[A-Za-z0-9.-]+|[@＠﹫]\w[\w-]*(?:[.·][\w-]+)*")
-_RETWEET = re.compile(r"\bRT \w+:")
 _JOINERS = r"\s\-·"
 
 
@@ -30,21 +23,8 @@ class _Folds(dict[int, int]):
 _FOLDS = _Folds()
 
 
-def anonymous(text: str) -> str:
-    text = _RETWEET.sub("RT @…:", _INVISIBLE.sub("", html.unescape(text)))
-    return " ".join(_NAME.sub("@…", _LINK.sub(r"\1/…", text)).split())
-
-
-def note(text: str, files: list[str]) -> str:
-    """A note may cite a row and its file. The folder, which often holds a user's name, stays off the page."""
-    for file in files:
-        text = text.replace(file, PurePath(file).name)
-    return anonymous(text)
-
-
 def quote(text: str, term: str = "", *, room: int = 210) -> Markup:
     """About `room` columns of the text, around the term's first mention, with the term marked."""
-    text = anonymous(text)
     matches = re.finditer(_pattern(term), text.translate(_FOLDS)) if term else ()
     spans = [match.span() for match in itertools.islice(matches, room)]
     start, stop = spans[0] if spans else (0, 0)
