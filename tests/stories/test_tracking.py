@@ -37,3 +37,16 @@ def test_the_terms_of_a_log_are_never_renamed():
 
 def test_patience_bridges_a_gap_and_no_number_is_used_again():
     assert follow(Tracker("text", timedelta(days=2)), ["地震", "", "地震", "", "", "地震"]) == [1, 1, 2]
+
+
+@pytest.mark.parametrize(("earlier", "story"), [(0, 2), (5, 2), (30, 1)])
+def test_counts_tell_a_new_event_from_a_new_name(earlier, story):
+    tracker = Tracker("text")
+    follow(tracker, ["地震"])
+    (match,) = tracker.follow([row("地震救援")], Span(START + DAY, START + 2 * DAY), lambda _, spans: [earlier])
+    assert match.story == story
+
+
+def test_a_story_is_kept_for_a_caller_that_comes_back():
+    tracker = Tracker("text", lateness=3 * DAY)
+    assert follow(tracker, ["地震", "", "停电"]) + follow(tracker, ["地震"]) == [1, 2, 1]

@@ -1,4 +1,4 @@
-"""Where alerts go. A webhook's URL is a secret: no message here quotes it, or an answer that might."""
+"""Where alerts go. A webhook's URL is a secret: no message quotes it."""
 
 import json
 import re
@@ -8,29 +8,19 @@ from collections.abc import Sequence
 from typing import Protocol
 from urllib.parse import urlsplit
 
-from hotterms.alerts import client
+from hotterms.alerts import answers, client
 from hotterms.alerts.message import Alert
-from hotterms.alerts.services import SERVICES, Post, recognise
+from hotterms.alerts.services import BUSY, SERVICES, recognise
 from hotterms.errors import Error
 from hotterms.model.messages import Message
-
-_LONGEST_WAIT = 600
-
-
-class Undelivered(Exception):
-    def __init__(self, cause: Message, *, refused: bool = False, wait: float = 0) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.refused = refused
-        """The service objected to this very message, for all we know."""
-        self.wait = wait
-        """Seconds for which the service asks to be left alone."""
 
 
 class Destination(Protocol):
     address: str
     """Tells destinations apart. Only its digest is ever stored."""
     pause: float
+    masks: bool
+    """Whether alerts leave the user's hands here, and so lose their personal details."""
 
     def fits(self, alerts: Sequence[Alert]) -> bool:
         """Whether these several alerts can go as one message."""
@@ -41,6 +31,7 @@ class Destination(Protocol):
 class StandardOutput:
     address = "standard output"
     pause = 0.0
+    masks = False
 
     def fits(self, alerts: Sequence[Alert]) -> bool:
         return False
@@ -52,6 +43,8 @@ class StandardOutput:
 
 
 class Webhook:
+    masks = True
+
     def __init__(self, url: str, service: str | None, secret: str | None) -> None:
         self.address, self._secret = url.strip(), secret
         host = _host(self.address)
@@ -66,30 +59,13 @@ class Webhook:
         return most > 0 and len(self._service.build(alerts, self._secret, time.time()).body) <= most
 
     def send(self, alerts: Sequence[Alert]) -> None:
-        answer = self._post(self._service.build(alerts, self._secret, time.time()))
-        if self._service.code is None:
-            return
+        post, parts = self._service.build(alerts, self._secret, time.time()), urlsplit(self.address)
+        url = parts._replace(query="&".join(filter(None, (parts.query, post.query)))).geturl()
         try:
-            code = int(json.loads(answer)[self._service.code])
-        except (ValueError, LookupError, TypeError):
-            raise Undelivered(Message("alerts.foreign_answer", service=self._name)) from None
-        if code:
-            cause, hint = Message("alerts.code", service=self._name, code=code), self._service.hints.get(code)
-            if hint:
-                cause = Message("alerts.with_remedy", cause=cause, remedy=Message(f"alerts.{hint}"))
-            raise Undelivered(cause, refused=not hint)
-
-    def _post(self, post: Post) -> str:
-        url = urlsplit(self.address)
-        url = url._replace(query="&".join(filter(None, (url.query, post.query))))
-        try:
-            answer = client.post(url.geturl(), post.body, post.headers)
+            answer = client.post(url, post.body, post.headers)
         except client.NoAnswer as error:
-            raise Undelivered(Message("alerts.no_answer", cause=str(error))) from None
-        if answer.status // 100 != 2:
-            cause = Message("alerts.status", status=answer.status)
-            raise Undelivered(cause, refused=answer.status in (400, 413, 422), wait=min(answer.wait, _LONGEST_WAIT))
-        return answer.text
+            raise answers.Undelivered(Message("alerts.no_answer", cause=str(error)), BUSY) from None
+        answers.check(self._name, answer, [self._secret or "", *answers.secrets_in(url)])
 
 
 def _host(url: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hotterms.alerts.message import Alert
+from hotterms.alerts.schedule import Seen
 from hotterms.errors import Error
 from hotterms.store.catalog import sync
 from hotterms.stories.tracking import Track
@@ -26,6 +27,8 @@ class Memory:
     outbox: list[Pending] = field(default_factory=list)
     next_post: float = 0
     """The Unix time before which the service's rate limit allows no post."""
+    seen: dict[str, Seen] = field(default_factory=dict)
+    """For each way of cutting the rows into windows and groups."""
 
     @classmethod
     def load(cls, path: Path) -> "Memory":
@@ -35,11 +38,15 @@ class Memory:
                 raise Error("alerts.later_memory", path=path)
             if saved["format"] == 1:
                 saved = _from_format_1(saved)
-            stories = [Track(**story | {"until": datetime.fromisoformat(story["until"])}) for story in saved["stories"]]
-            return cls(stories, [Pending(**each) for each in saved["outbox"]], saved["next_post"])
+            seen = {
+                view: Seen(each["first"], {int(step): rows for step, rows in each["rows"].items()})
+                for view, each in saved.get("seen", {}).items()
+            }
+            outbox = [Pending(**each) for each in saved["outbox"]]
+            return cls([_track(story) for story in saved["stories"]], outbox, saved["next_post"], seen)
         except FileNotFoundError:
             return cls()
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise Error("alerts.damaged_memory", path=path) from None
 
     def save(self, path: Path) -> None:
@@ -49,6 +56,13 @@ class Memory:
         sync(draft)
         draft.replace(path)
         sync(path.parent)
+
+
+def _track(story: dict[str, Any]) -> Track:
+    times: dict[str, Any] = {
+        name: datetime.fromisoformat(story[name]) for name in ("until", "began") if story.get(name)
+    }
+    return Track(**story | times)
 
 
 def _from_format_1(saved: dict[str, Any]) -> dict[str, Any]:

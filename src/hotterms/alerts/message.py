@@ -13,9 +13,16 @@ from hotterms.support.han import has_han
 
 Alert = dict[str, Any]
 
-_LINK = re.compile(r"(?:[a-z][a-z0-9+.-]{0,20}://|www\.)[!-~]*", re.IGNORECASE)
+# Chats make a link of any name with a dot, unless its ending is no domain's.
+_DOT_OF_LINK = re.compile(
+    r"(?<=\w)\.(?!(?:js|ts|txt|csv|json|xlsx?|exe|dll|html?|ya?ml|toml)\b(?!\.))(?=[a-z]{2}|中国|公司|网络|рф)|:(?=//)",
+    re.IGNORECASE,
+)
+_IP_ADDRESS = re.compile(r"(?<![0-9])[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 # Feishu and WeCom read <at …>, <@…>, <a …>, [](…) and ** even in plain text. The full-width twins are inert.
 _INERT = str.maketrans("<>@[]*~`", "＜＞＠［］＊～｀")
+_INERT_IN_MARKDOWN = str.maketrans("_|#\\{}", "＿｜＃＼｛｝")
+_WIDE = str.maketrans(".:", "．：")
 
 
 def to_alert(row: Row, ranking: RankingData) -> Alert:
@@ -43,11 +50,18 @@ def to_text(alerts: Sequence[Alert]) -> str:
     return "\n".join(lines)
 
 
+def to_markdown(alerts: Sequence[Alert]) -> str:
+    """The same, for a chat that has no plain text."""
+    return to_text(alerts).translate(_INERT_IN_MARKDOWN)
+
+
 def plain(text: str, longest: int) -> str:
     """Users' text on one line, with no mention, markup, link or invisible character."""
     words = " ".join(text[: 20 * longest].split())
     visible = "".join(char for char in words if unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
-    inert = _LINK.sub(lambda link: link[0].replace(".", "．").replace(":", "："), visible).translate(_INERT)
+    for pattern in (_DOT_OF_LINK, _IP_ADDRESS):
+        visible = pattern.sub(lambda found: found[0].translate(_WIDE), visible)
+    inert = visible.translate(_INERT)
     return inert if len(inert) <= longest else inert[: longest - 1] + "…"
 
 

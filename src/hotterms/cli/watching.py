@@ -24,7 +24,7 @@ _SECTIONS: tuple[Section, ...] = ("zone", "groups", "window", "scoring", "words"
 @click.option("--webhook", metavar="URL", envvar="HOTTERMS_WEBHOOK", show_envvar=True, help="Post alerts here.")
 @click.option(
     "--service",
-    type=click.Choice(["feishu", "dingtalk", "wecom", "json"]),
+    type=click.Choice(["feishu", "dingtalk", "wecom", "slack", "discord", "teams", "json"]),
     help="The webhook's kind, where its host does not tell.",
 )
 @click.option("--secret", envvar="HOTTERMS_WEBHOOK_SECRET", show_envvar=True, help="The webhook's signing secret.")
@@ -57,7 +57,8 @@ def watch(
 ) -> None:
     """Send each newly hot story of a store once: as a JSON line, or to a webhook.
 
-    The window ends just after the store's newest row.
+    A look ranks the window that ends with the newest rows, and any other that has gained rows since the last look.
+    --top does not limit the alerts.
     """
     from hotterms.alerts.destinations import StandardOutput, Webhook
     from hotterms.alerts.watcher import Watcher
@@ -80,7 +81,7 @@ def watch(
 
 
 def _keep_watching(watcher: "Watcher", pause: float) -> None:
-    """A young store is waited for. Other errors end the run, so that a supervisor can see them."""
+    """An empty folder or a young store is waited for. Other errors end the run, so that a supervisor can see them."""
     waiting = False
     while True:
         try:

@@ -24,6 +24,7 @@ from hotterms.server.parameters import MOST_PERIODS, MOST_WINDOWS
 from hotterms.server.wording import dashboard_phrases
 from hotterms.store import Added, Store, is_store
 from hotterms.support.cache import Cache
+from hotterms.support.folders import is_empty
 from hotterms.tables.table import Table
 from hotterms.tables.windows import plan_timeline
 
@@ -74,7 +75,9 @@ class Service:
         if "-" in sources:
             raise Error("server.standard_input")
         self.defaults = {name: value for name, value in defaults.items() if value is not None}
-        self.store = Store(sources[0]) if len(sources) == 1 and _is_or_becomes_store(sources[0]) else None
+        self.store = (
+            Store(sources[0]) if len(sources) == 1 and (is_store(sources[0]) or is_empty(Path(sources[0]))) else None
+        )
         self._sources = sources
         self._word_files = [
             entry for name in _WORD_LISTS for entry in self.defaults.get(name, ()) if isinstance(entry, Path)
@@ -145,10 +148,6 @@ def _overlay(defaults: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
                 options = {name: options[name] for name in options if name not in excluded - given.keys()}
     # Always a list, whose strings are entries: a lone string could name a file.
     return options | {name: [*defaults.get(name, ()), *given[name]] for name in _WORD_LISTS if name in given}
-
-
-def _is_or_becomes_store(source: str) -> bool:
-    return is_store(source) or (Path(source).is_dir() and not any(Path(source).iterdir()))
 
 
 def _stamps(files: Iterable[Path]) -> Hashable:

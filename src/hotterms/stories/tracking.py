@@ -1,6 +1,6 @@
 """Follows stories from window to window, while their names change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -9,6 +9,11 @@ from hotterms.model.findings import Group, Kind, Row, Span
 from hotterms.stories.names import same_story
 
 _NAMES_KEPT = 20
+_MINOR = 1 / 5
+"""A name that had less than this share of a story's rise was not what the story was about."""
+
+Count = Callable[[Row, Sequence[Span]], Sequence[int]]
+"""How often a row's term occurs in each span, in the row's group."""
 
 
 @dataclass
@@ -22,6 +27,10 @@ class Track:
     terms: list[str] = field(default_factory=list)
     """The names that its rows have had, the latest first."""
     related: list[str] = field(default_factory=list)
+    began: datetime | None = None
+    """The end of its first window, where that is known."""
+    rise: float | None = None
+    """How far its count was then above the expected."""
 
     def extend(self, row: Row, end: datetime) -> None:
         self.terms, self.related = _latest([row.term, *self.terms]), _latest([*row.related, *self.related])
@@ -36,41 +45,64 @@ class Match(NamedTuple):
 class Tracker:
     """A story ends once `patience` lies between the last window that had it and the start of the current one.
 
-    Without patience, it goes on only from one window to the very next.
+    Without patience, it goes on only from one window to the very next. An ended story is kept for `lateness`
+    more, for callers that come back to earlier windows.
     """
 
-    def __init__(self, kind: Kind, patience: timedelta = timedelta.resolution, tracks: Iterable[Track] = ()) -> None:
-        self._kind, self._patience, self.tracks = kind, patience, list(tracks)
+    def __init__(
+        self,
+        kind: Kind,
+        patience: timedelta = timedelta.resolution,
+        tracks: Iterable[Track] = (),
+        *,
+        lateness: timedelta = timedelta(0),
+    ) -> None:
+        self._kind, self._patience, self._lateness, self.tracks = kind, patience, lateness, list(tracks)
         self._last_id = max((track.id for track in self.tracks), default=0)
 
-    def follow(self, rows: Sequence[Row], window: Span) -> list[Match]:
-        """The story of each of a window's rows. Rows are matched with earlier windows, not with each other."""
-        self.tracks = [track for track in self.tracks if track.until > window.start - self._patience]
+    def follow(self, rows: Sequence[Row], window: Span, count: Count | None = None) -> list[Match]:
+        """The story of each of a window's rows. Rows are matched with earlier windows, not with each other.
+
+        Names alone can't tell a story's new name from a new event on the same subject. With `count`, the data does.
+        """
+        ended = window.start - self._patience
+        self.tracks = [track for track in self.tracks if track.until > ended - self._lateness]
+        going = [track for track in self.tracks if track.until > ended]
         by_group: dict[Group, list[Track]] = {}
-        for track in self.tracks:
+        for track in going:
             by_group.setdefault(track.group, []).append(track)
-        by_term = {(track.group, term): track for track in reversed(self.tracks) for term in track.terms}
+        by_term = {(track.group, term): track for track in reversed(going) for term in track.terms}
         earlier = [
-            by_term.get((row.group, row.term)) or self._renamed(row, by_group.get(row.group, [])) for row in rows
+            by_term.get((row.group, row.term)) or self._renamed(row, by_group.get(row.group, []), window, count)
+            for row in rows
         ]
         tracks = [track or self._begin(row, window) for row, track in zip(rows, earlier, strict=True)]
         for row, track in zip(reversed(rows), reversed(tracks), strict=True):
             track.extend(row, window.end)
         return [Match(track.id, known is None) for track, known in zip(tracks, earlier, strict=True)]
 
-    def _renamed(self, row: Row, tracks: list[Track]) -> Track | None:
+    def _renamed(self, row: Row, tracks: list[Track], window: Span, count: Count | None) -> Track | None:
         """The terms of a log are what they are; those of a text grow and swap places with their related terms."""
         if self._kind == "term":
             return None
         names = [row.term, *row.related]
-        return next(
-            (each for each in tracks if any(same_story(names, [term, *each.related]) for term in each.terms)), None
-        )
+        alike = (each for each in tracks if any(same_story(names, [term, *each.related]) for term in each.terms))
+        return next((each for each in alike if count is None or _was_in_use(row, each, window, count)), None)
 
     def _begin(self, row: Row, window: Span) -> Track:
         self._last_id += 1
-        self.tracks.append(Track(self._last_id, row.group, window.end))
+        self.tracks.append(Track(self._last_id, row.group, window.end, began=window.end, rise=row.count - row.expected))
         return self.tracks[-1]
+
+
+def _was_in_use(row: Row, track: Track, window: Span, count: Count) -> bool:
+    """Whether the row's name was already up when the story began, or in the window before this one.
+
+    The latest window that had the story would prove nothing, since it may overlap this one almost wholly.
+    """
+    length, rise = window.end - window.start, row.count - row.expected
+    spans = [Span(end - length, end) for end in {track.began or track.until, window.start}]
+    return max(count(row, spans)) - row.expected >= _MINOR * min(rise, track.rise or rise)
 
 
 def _latest(names: list[str]) -> list[str]:

@@ -1,0 +1,85 @@
+"""One look at a store: ranks the windows that are due, and queues the stories that are newly hot."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from hotterms.alerts.memory import Memory, Pending
+from hotterms.alerts.message import Alert, to_alert
+from hotterms.alerts.schedule import LATENESS, Grid
+from hotterms.errors import NoData
+from hotterms.model.findings import RankingData, Row, Span
+from hotterms.model.messages import Note
+from hotterms.options import Options
+from hotterms.pipeline.engines import LocalEngine, lister_for
+from hotterms.pipeline.ranking import assemble
+from hotterms.stories.tracking import Tracker
+from hotterms.tables.table import Table
+from hotterms.tables.windows import DAY, SECOND, midnight, parse_length, plan_ranking
+
+_EVERY_ROW = 10**7
+"""A list is in the order of its scores, so any number of rows that are not hot may stand before one that is."""
+_PREPARED_AT_ONCE = 48
+
+
+class Look:
+    def __init__(self, engine: LocalEngine, options: Options) -> None:
+        self._engine, self._options = engine, replace(options, top=_EVERY_ROW)
+        self._lister = lister_for(engine, self._options)
+        self._newest = plan_ranking(engine.calendar, replace(options, at=rolling_end(engine.table, options)))
+        self.notes: list[Note] = []
+
+    def queue(self, memory: Memory, quiet: timedelta) -> None:
+        """A story that several of the windows have is sent with the one in which its count is highest.
+
+        Quiet is measured on the data's clock, and between windows, so that neither a store that stands still
+        nor a watcher that runs only once a window makes a story fire twice.
+        """
+        grid, length = Grid(self._engine.table, self._newest.window), self._newest.length
+        view = f"{grid.step.total_seconds():.0f} {self._engine.reading.zone} {self._options.by}"
+        ends, memory.seen[view] = grid.due(memory.seen.get(view))
+        tracker = Tracker(self._engine.reading.kind, quiet, memory.stories, lateness=2 * (LATENESS + length))
+        news: dict[int, Alert] = {}
+        for ranking in self._rankings(ends):
+            if hot := [row for row in ranking.rows if row.hot]:
+                for row, match in zip(hot, tracker.follow(hot, ranking.window, self._count), strict=True):
+                    if match.new or _outdoes(row, news.get(match.story)):
+                        news[match.story] = to_alert(row, ranking)
+        memory.stories = tracker.tracks
+        memory.outbox += map(Pending, news.values())
+
+    def _rankings(self, ends: list[datetime]) -> Iterator[RankingData]:
+        plans, window = {}, self._options.window or f"{self._newest.length // SECOND}s"
+        for end in ends:
+            with suppress(NoData):
+                plan = plan_ranking(self._engine.calendar, replace(self._options, at=end, window=window))
+                plans[plan.window] = plan
+        ordered = [plan for _, plan in sorted((plans | {self._newest.window: self._newest}).items())]
+        for first in range(0, len(ordered), _PREPARED_AT_ONCE):
+            self._lister.prepare(stretch := ordered[first : first + _PREPARED_AT_ONCE])
+            for plan in stretch:
+                with suppress(NoData):
+                    ranking = assemble(plan, self._lister.lists(plan), self._options, self._engine.reading)
+                    self.notes += ranking.notes if plan is self._newest else []
+                    yield ranking
+
+    def _count(self, row: Row, spans: Sequence[Span]) -> list[int]:
+        series = self._lister.count([row.term], spans).get(row.group)
+        return series.counts[:, 0].tolist() if series else [0] * len(spans)
+
+
+def _outdoes(row: Row, alert: Alert | None) -> bool:
+    return alert is not None and row.term == alert["term"] and row.count >= alert["count"]
+
+
+def rolling_end(table: Table, options: Options) -> datetime:
+    """Just after the newest row. The clock would empty the window if adds lag or the zone is unknown.
+
+    Rows that are bare dates stand for whole days, so their window ends with the newest day, as `rank`'s does.
+    """
+    last = table.calendar.last
+    whole_days = options.window is None or not parse_length(options.window, "window") % DAY
+    if whole_days and last == midnight(last) and table.between(Span(last - DAY + SECOND, last)).is_empty():
+        return last + DAY
+    return last.replace(microsecond=0) + SECOND
