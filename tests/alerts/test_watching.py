@@ -130,6 +130,17 @@ def test_windows_between_two_looks_are_ranked(tmp_path):
     assert terms(tmp_path, "--window", "1h") == []
 
 
+@pytest.mark.parametrize("window", ["week", "month", "24h", "7d"])
+@pytest.mark.parametrize("times", [pl.Datetime, pl.Date])
+def test_so_are_windows_of_every_kind(tmp_path, window, times):
+    rows = pl.concat([searches(days=100), surge("eclipse", START + 88 * DAY, 200)])
+    sent = []
+    for part in (pl.col("time") < START + 85 * DAY, pl.col("time") >= START + 85 * DAY):
+        Store(tmp_path).add(rows.filter(part).cast({"time": times}))
+        sent.append([(alert["term"], alert["count"]) for alert in alerts(tmp_path, "--window", window)])
+    assert sent == [[], [("eclipse", 200)]]
+
+
 @pytest.mark.parametrize("per_day", [20, 2000])
 @pytest.mark.parametrize("looks_between", [False, True])
 def test_a_row_from_a_fast_clock_hides_nothing(tmp_path, per_day, looks_between):

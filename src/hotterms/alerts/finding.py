@@ -15,8 +15,8 @@ from hotterms.options import Options
 from hotterms.pipeline.engines import LocalEngine, lister_for
 from hotterms.pipeline.ranking import assemble
 from hotterms.stories.tracking import Tracker
-from hotterms.tables.table import Table
-from hotterms.tables.windows import DAY, SECOND, midnight, parse_length, plan_ranking
+from hotterms.tables.lengths import SECOND
+from hotterms.tables.windows import plan_ranking, rolling_end
 
 _EVERY_ROW = 10**7
 """A list is in the order of its scores, so any number of rows that are not hot may stand before one that is."""
@@ -36,8 +36,8 @@ class Look:
         Quiet is measured on the data's clock, and between windows, so that neither a store that stands still
         nor a watcher that runs only once a window makes a story fire twice.
         """
-        grid, length = Grid(self._engine.table, self._newest.window), self._newest.length
-        view = f"{grid.step.total_seconds():.0f} {self._engine.reading.zone} {self._options.by}"
+        grid, length = Grid(self._engine.table, self._newest), self._newest.length
+        view = f"{self._newest.step} {grid.step // SECOND} {self._engine.reading.zone} {self._options.by}"
         ends, memory.seen[view] = grid.due(memory.seen.get(view))
         tracker = Tracker(self._engine.reading.kind, quiet, memory.stories, lateness=2 * (LATENESS + length))
         news: dict[int, Alert] = {}
@@ -50,7 +50,7 @@ class Look:
         memory.outbox += map(Pending, news.values())
 
     def _rankings(self, ends: list[datetime]) -> Iterator[RankingData]:
-        plans, window = {}, self._options.window or f"{self._newest.length // SECOND}s"
+        plans, window = {}, str(self._newest.step)
         for end in ends:
             with suppress(NoData):
                 plan = plan_ranking(self._engine.calendar, replace(self._options, at=end, window=window))
@@ -71,15 +71,3 @@ class Look:
 
 def _outdoes(row: Row, alert: Alert | None) -> bool:
     return alert is not None and row.term == alert["term"] and row.count >= alert["count"]
-
-
-def rolling_end(table: Table, options: Options) -> datetime:
-    """Just after the newest row. The clock would empty the window if adds lag or the zone is unknown.
-
-    Rows that are bare dates stand for whole days, so their window ends with the newest day, as `rank`'s does.
-    """
-    last = table.calendar.last
-    whole_days = options.window is None or not parse_length(options.window, "window") % DAY
-    if whole_days and last == midnight(last) and table.between(Span(last - DAY + SECOND, last)).is_empty():
-        return last + DAY
-    return last.replace(microsecond=0) + SECOND

@@ -14,13 +14,13 @@ import polars as pl
 
 from hotterms.model.findings import Span
 from hotterms.scoring.significance import FEWEST
+from hotterms.tables.lengths import DAY, SECOND
+from hotterms.tables.plans import Plan
 from hotterms.tables.table import Table, in_order
 from hotterms.tables.zones import from_microseconds, microseconds
 
-LATENESS = timedelta(days=1)
+LATENESS = DAY
 """Rows that come later than this, and a window, are history: a backfill sends no old news."""
-
-_DAY, _SECOND = timedelta(days=1), timedelta(seconds=1)
 
 
 @dataclass
@@ -32,12 +32,16 @@ class Seen:
 
 
 class Grid:
-    def __init__(self, table: Table, newest: Span) -> None:
-        self._table, self._newest, self._length = table, newest, newest.end - newest.start
-        has_bare_dates = newest.end - table.calendar.last == _DAY
-        unit = _DAY if has_bare_dates else _SECOND
-        self.step = max(self._length // 2 // unit, 1) * unit
-        self._width = -(-self._length // self.step)
+    def __init__(self, table: Table, newest: Plan) -> None:
+        self._table, self._newest = table, newest.window
+        if newest.step.of_calendar:
+            # Weeks and months keep their places, so each day stands for the one that holds it.
+            self.step, self._width, self._fewest = DAY, 1, 1
+            return
+        has_bare_dates = newest.window.end - table.calendar.last == DAY
+        unit = DAY if has_bare_dates else SECOND
+        self.step = max(newest.length // 2 // unit, 1) * unit
+        self._width, self._fewest = -(-newest.length // self.step), FEWEST
 
     def due(self, seen: Seen | None) -> tuple[list[datetime], Seen]:
         """The ends of the windows to rank beside the newest, and what has then been seen."""
@@ -61,7 +65,7 @@ class Grid:
 
     def _could_add_news(self, end: int, rows: Counter[int]) -> bool:
         """A window that reaches past the newest one is a part of it, unless rows were set aside there."""
-        if sum(rows[step] for step in range(end - self._width, end)) < FEWEST:
+        if sum(rows[step] for step in range(end - self._width, end)) < self._fewest:
             return False
         beyond = Span(self._newest.end, self._time(end))
         if beyond.end < beyond.start:
