@@ -35,6 +35,8 @@ class Spec:
     metavar: str | None = None
     choices: tuple[str, ...] = ()
     many: bool = False
+    off: str | None = None
+    """For an option that names a column and also takes False: the help of its flag --no-…."""
 
 
 def _option(section: Section, help: str, default: Any = None, **spec: Any) -> Any:
@@ -49,9 +51,13 @@ class Options:
     )
     term: str | None = _option("columns", "Instead of text: each cell is one term.", metavar="COL")
     count: str | None = _option("columns", "The column of how many rows a row stands for.", metavar="COL")
-    author: str | None = _option(
-        "columns", "The column of authors; each counts once per term and period.", metavar="COL"
+    author: str | Literal[False] | None = _option(
+        "columns",
+        "The column of authors; each counts once per term and period.",
+        metavar="COL",
+        off="Use no column of authors.",
     )
+    id: str | None = _option("columns", "The column that identifies a row; each id counts once.", metavar="COL")
     by: str | None = _option("groups", "Make one list for each value of this column.", metavar="COL")
 
     sheet: str | None = _option("reading", "The sheet of an Excel file.", metavar="NAME")
@@ -60,6 +66,9 @@ class Options:
     date_order: str | None = _option("reading", "The order in dates such as 03/04/2024.", choices=("dmy", "mdy"))
     allow_skipped: bool = _option(
         "reading", "Go on even if over 5% of the rows have no usable time or text.", False, type=bool
+    )
+    overlap: str | None = _option(
+        "reading", "Whether rows that several files share count once, or add up.", choices=("once", "add")
     )
     tz: str | None = _option("zone", "The zone in which days begin: Asia/Shanghai, +08:00.", metavar="ZONE")
 
@@ -98,6 +107,8 @@ class Options:
     def __post_init__(self) -> None:
         for name, spec in SPECS.items():
             _check(name, spec, getattr(self, name))
+            if spec.off and getattr(self, name) in ("false", "False"):  # As a query string has it.
+                object.__setattr__(self, name, False)
         if self.top < 1:
             raise Error("options.top", value=self.top)
         if self.prior_weight is not None and not 0 <= self.prior_weight < math.inf:

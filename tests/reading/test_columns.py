@@ -45,7 +45,7 @@ def table(folder, columns):
         ("日期:date 时间:clock text:text", {"time": "时间"}, "time=日期+时间 text=text"),
         ("date:date 时长:clock text:text", {}, "time=date text=text"),
         ("time:number date:date text:text", {}, "time=date text=text"),
-        ("tweet_id:unix a:unix text:text", {}, "time=a text=text"),
+        ("tweet_id:unix a:unix text:text", {}, "time=a text=text id=tweet_id"),
         ("time:time 标题:other 正文:text 摘要:other", {}, "time=time text=标题+正文"),
         ("time:time title:other text:text", {"text": "text"}, "time=time text=text"),
         ("time:time title:text url:link comments:number", {}, "time=time text=title"),

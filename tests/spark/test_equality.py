@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import subprocess
+from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -100,7 +101,7 @@ def distribute(spark, tmp_path):
     ids=["copies", "groups by the hour", "split and word lists"],
 )
 def test_text(rank, distribute, partition, options):
-    rows = comments()
+    rows, options = comments(), options | {"author": "user"}
     expected = hotterms.rank(rows, **options)
     assert bool(expected.copies) == options.get("copies", True)
     assert_same(rank(partition(distribute(rows)), **options), expected)
@@ -109,7 +110,8 @@ def test_text(rank, distribute, partition, options):
 @pytest.mark.parametrize(
     ("columns", "options"),
     [
-        *((["user", "count"], {"method": method}) for method in METHODS),
+        *((["user", "count"], {"method": method, "author": "user"}) for method in METHODS),
+        (["user", "count"], {}),
         ([], {"method": "bayes", "window": "6h", "top": 500}),
         (["user", "region"], {"method": "bayes", "by": "region", "merge": [["q4", "q5"]], "ignore": ["/q1./"]}),
     ],
@@ -145,8 +147,16 @@ FORMS = {
         "UTC",
         {},
     ),
-    "20 authors only together": ({"user": "u" + (pl.row_index() // 300).cast(pl.String)}, "UTC", {}),
-    "19 authors": ({"user": "u" + (pl.row_index() % 19).cast(pl.String)}, "UTC", {}),
+    "one stray offset in the first": (
+        {"time": WRITTEN + pl.when(pl.row_index() == 0).then(pl.lit("Z")).otherwise(pl.lit("+08:00"))},
+        "UTC",
+        {},
+    ),
+    "enough authors only together": ({"user": "u" + (pl.row_index() // 1000).cast(pl.String)}, "UTC", {}),
+    "two authors": ({"user": "u" + (pl.row_index() % 2).cast(pl.String)}, "UTC", {}),
+    "placeholders": ({"user": pl.row_index() % 9 * (pl.row_index() % 2)}, "UTC", {}),
+    "no authors wanted": ({"user": pl.row_index() % 30}, "UTC", {"author": False}),
+    "a named id": ({"ref": pl.when(pl.row_index() % 7 > 0).then(pl.row_index() % 5000)}, "UTC", {"id": "ref"}),
     "odd headers": ({"a.b `c`": pl.struct(who="term")}, "UTC", {"author": "a.b `c`.who"}),
 }
 
@@ -200,6 +210,20 @@ def test_a_store(rank, spark, tmp_path):
     store.add(searches().with_columns(WRITTEN + "+08:00", few_authors), author="user")
     for options in ({}, {"by": "region", "tz": "UTC"}):
         assert_same(rank(spark.read.parquet(str(store.folder)), **options), hotterms.rank(store, **options))
+
+
+def test_documents_carry_their_ids(rank, spark, distribute, tmp_path):
+    from hotterms.model.findings import Span
+    from hotterms.spark.table import SparkTable
+
+    rows = demo.comments().filter(WEEK).with_columns(id=pl.when(pl.row_index() > 0).then(pl.row_index() + 100))
+    (store := hotterms.Store(tmp_path / "store")).add(rows)
+    for frame in (distribute(rows, 2), spark.read.parquet(str(store.folder))):
+        table = SparkTable(frame, Options())
+        found = table.in_spans([Span(datetime(2024, 3, 1), datetime(2024, 4, 1))], ids=True).select("text", "id")
+        assert table.reading.columns["id"] == "id"
+        assert Counter(map(tuple, found.collect())) == Counter(rows.select("text", pl.col("id").cast(str)).rows())
+    assert_same(rank(frame, id="id"), hotterms.rank(store, id="id"))
 
 
 def test_a_store_without_its_catalog(rank, spark, tmp_path):

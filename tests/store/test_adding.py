@@ -197,7 +197,7 @@ def test_any_string_is_an_id(store, id):
 
 def test_a_source_without_the_id_column_is_refused(store):
     store.add(frame("a", id=["1"]), id="id")
-    with pytest.raises(Error, match=r"id is 'id'.*shop"):
+    with pytest.raises(Error, match=r"no column 'id'.*shop"):
         store.add(frame("b", shop="north"), id="id")
 
 
@@ -279,7 +279,7 @@ def test_the_version_changes_with_the_rows_alone(store, tmp_path):
     store.add(path)
     store.prune("2020-01-01")
     assert store.version() == first
-    store.prune("2025-01-01")
+    store.prune("2025-01-01", force=True)
     assert store.version() != first
     with pytest.raises(Error, match="has no rows"):
         store.table(Options())
@@ -318,5 +318,33 @@ def test_the_commands_say_what_they_did(store, tmp_path):
     added = CliRunner().invoke(main, ["add", str(store.folder), str(path)])
     assert added.stdout == "Rows added: 30; already there: 0; skipped: 1\n"
     assert rows_of(store)["time"].unique().to_list() == [datetime(2024, 3, 1, 10)]
-    pruned = CliRunner().invoke(main, ["prune", str(store.folder), "--before", "2024-03-02"])
+    pruned = CliRunner().invoke(main, ["prune", str(store.folder), "--before", "2024-03-02", "--force"])
     assert pruned.stdout == "Rows removed: 30\n"
+
+
+def test_a_store_keeps_to_its_columns(store):
+    store.add([{"when": "2024-03-01 10:00", "content": "今天的配送太慢了", "ip_location": "上海"}])
+    store.add([{"when": "2024-03-02", "date": "20240305", "content": "666", "ip_location": "广东"}])
+    assert rows_of(store).sort("time").rows()[1] == (datetime(2024, 3, 2), "666")
+    for row, flag in (
+        ({"when": "2024-03-02", "ip_location": "广东"}, "--text"),
+        ({"order": "20240305", "content": "好"}, "--time"),
+    ):
+        with pytest.raises(Error, match=f"lacks the column.*{flag}"):
+            store.add([row])
+    assert store.add([{"发布时间": "2024-03-03", "正文": "换了表头"}]).columns == {"time": "发布时间", "text": "正文"}
+
+
+def test_columns_that_an_add_names_hold_for_later_adds(store):
+    row = {"time": "2024-03-01", "paid": "2024-03-05", "term": "a", "asked": "b", "hits": 7, "who": "ann"}
+    store.add([row])
+    named = store.add([row], time="paid", term="asked", count="hits", author="who").columns
+    assert store.add([row]).columns == named
+    assert rows_of(store).sort("time").rows()[1:] == [(datetime(2024, 3, 5), "b", 7, "ann")] * 2
+
+
+def test_a_row_that_was_cut_after_its_text_is_still_there(store, tmp_path):
+    cut = b"time,text,likes\n2024-03-01 10:00,a text that is long enough to tell,1"
+    for content in (cut, cut + b"2\n"):
+        store.add(save(tmp_path / "a.csv", content))
+    assert rows_of(store, by="likes")["group"].to_list() == ["12"]

@@ -75,3 +75,16 @@ Store(sys.argv[1]).add({ROW})
         assert catalog_of(store) == before
         assert store.add(ROW).added == 1
         assert catalog_of(store)[0] == migrations.latest()
+
+
+def test_format_2_keeps_no_text_in_the_catalog(store, tmp_path):
+    path = store.folder / "_hotterms" / "catalog.sqlite"
+    assert "南店".encode() in path.read_bytes()
+    assert store.add(tmp_path / "shops.csv", restore=True).added == 0
+    assert "南店".encode() not in path.read_bytes()
+
+
+def test_a_damaged_file_of_format_1_is_mended(store, tmp_path):
+    store.files()[0].write_bytes(b"spoiled")
+    assert store.add(tmp_path / "shops.csv").added == 2
+    assert terms_of(store) == OLD_TERMS

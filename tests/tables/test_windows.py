@@ -87,12 +87,6 @@ def test_an_author_counts_once_in_each_period():
     assert rank(rows, author="who", window="7d").rows[0].count == 1 + 2 * 7
 
 
-@pytest.mark.parametrize(("authors", "count"), [(19, 60), (20, 20)])
-def test_an_unnamed_author_column_needs_twenty_values(authors, count):
-    rows = log({"tick": [60, 60]}).with_columns(user=pl.int_range(pl.len()) % authors)
-    assert rank(rows).rows[0].count == count
-
-
 SHANGHAI = ["2024-01-19T12:00+08:00", "2024-01-20T23:30+08:00", "2024-01-21T00:30+08:00"]
 MIXED = ["2024-01-19T12:00Z", "2024-01-20T15:30Z", "2024-01-21 00:30+08:00"]
 UNIX = [int(datetime.fromisoformat(time).timestamp()) for time in SHANGHAI]
@@ -121,13 +115,6 @@ def test_zones(times, tz, zone, day, count):
 @pytest.mark.parametrize("at", ["2024-01-20T16:00Z", datetime(2024, 1, 20, 16, tzinfo=UTC), "2024-01-21 00:00"])
 def test_at_is_converted_like_the_rows(at):
     assert rank(at_times(*SHANGHAI), at=at, window="1d").window.end == datetime(2024, 1, 21)
-
-
-def test_a_second_offset_in_a_later_file_moves_all_rows_to_utc(tmp_path):
-    at_times(*SHANGHAI).write_csv(tmp_path / "a.csv")
-    at_times("2024-01-19T12:00+01:00").write_csv(tmp_path / "b.csv")
-    ranking = rank([tmp_path / "a.csv", tmp_path / "b.csv"], window="1d")
-    assert (ranking.reading.zone, ranking.reading.rows, ranking.rows[0].counts) == ("UTC", 4, [2, 2])
 
 
 @pytest.mark.parametrize(("day", "hours"), [("2024-03-10", 23), ("2024-03-11", 24), ("2024-11-03", 25)])

@@ -13,12 +13,12 @@ from hotterms.options import READ
 @click.command()
 @click.argument("store")
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@click.option("--id", metavar="COL", help="Keep rows once by this column.")
+@click.option("--restore", is_flag=True, help="Bring back the sources' rows that were pruned or lost.")
 @with_options(READ)
 def add(store: str, sources: tuple[str, ...], **options: Any) -> None:
     """Add rows to a store, which every command then takes as a source.
 
-    STORE is a folder; the first add creates it. A file that was added before adds only its new rows.
+    STORE is a folder; the first add creates it. Rows that an earlier file had are not added again.
     """
     done = hotterms.Store(store).add(list(sources), **options)
     clear_progress()
@@ -33,6 +33,7 @@ def add(store: str, sources: tuple[str, ...], **options: Any) -> None:
 @click.command()
 @click.argument("store")
 @click.option("--before", metavar="DATE", required=True, help="The first day to keep.")
-def prune(store: str, before: str) -> None:
+@click.option("--force", is_flag=True, help="Go on even if the date is in the future, or leaves next to nothing.")
+def prune(store: str, before: str, force: bool) -> None:
     """Remove a store's old days."""
-    click.echo(Message("store.removed", rows=hotterms.Store(store).prune(before)).text)
+    click.echo(Message("store.removed", rows=hotterms.Store(store).prune(before, force=force)).text)

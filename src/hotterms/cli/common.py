@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import shutil
 import sys
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
@@ -22,6 +23,11 @@ class _Mistake(click.ClickException):
 
 
 class _Group(click.Group):
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        # On Windows click would expand patterns itself, and so name Excel's lock files, which hotterms passes over.
+        settings["windows_expand_args"] = False
+        return super().main(*arguments, **settings)
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -53,12 +59,31 @@ def _show_progress(doing: Message, important: bool) -> None:
     if important:
         click.echo(doing.text, err=True)
     elif sys.stderr.isatty():
-        click.echo(doing.text[:70], err=True, nl=False)
+        _progress_line.show(doing.text)
 
 
-def clear_progress() -> None:
-    if sys.stderr.isatty():
-        click.echo("\r\x1b[K", err=True, nl=False)
+class _ProgressLine:
+    """A line that the next one replaces. It is wiped with spaces, as classic Windows consoles know no escape codes."""
+
+    _COLUMNS = 70
+
+    def __init__(self) -> None:
+        self._width = 0
+
+    def show(self, text: str) -> None:
+        from rich.cells import set_cell_size
+
+        self._width = min(self._COLUMNS, shutil.get_terminal_size().columns - 1)
+        click.echo(set_cell_size(text, self._width), err=True, nl=False)
+
+    def clear(self) -> None:
+        if self._width:
+            click.echo("\r" + " " * self._width + "\r", err=True, nl=False)
+            self._width = 0
+
+
+_progress_line = _ProgressLine()
+clear_progress = _progress_line.clear
 
 
 def with_options(sections: Collection[Section]) -> Callable[[Command], Command]:
@@ -79,13 +104,30 @@ def with_options(sections: Collection[Section]) -> Callable[[Command], Command]:
                     type=click.Choice(spec.choices) if spec.choices else spec.type,
                     metavar=spec.metavar,
                     multiple=spec.many,
-                    callback=_repeated if spec.many else None,
+                    callback=_repeated if spec.many else _unless_off if spec.off else None,
                     help=help,
                 )
+            if spec.off:
+                off = click.option(
+                    f"--no-{name}", is_flag=True, is_eager=True, expose_value=False, callback=_note_off, help=spec.off
+                )
+                command = off(command)
             command = option(command)
         return command
 
     return decorate
+
+
+def _note_off(context: click.Context, parameter: click.Parameter, given: bool) -> None:
+    context.meta[f"hotterms.{parameter.name}"] = given
+
+
+def _unless_off(context: click.Context, parameter: click.Parameter, value: str | None) -> str | bool | None:
+    if not context.meta.get(f"hotterms.no_{parameter.name}"):
+        return value
+    if value is not None:
+        raise Error("options.on_and_off", name=parameter.name, off=f"no_{parameter.name}")
+    return False
 
 
 def _repeated(_: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[Any] | None:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from typing import NamedTuple
 
 import polars as pl
 
@@ -23,30 +24,50 @@ _SENTENCE = r"(?s)(?:[^\u3040-\u9fff]*[\u3040-\u9fff]){5}.*|\S+\s+\S+\s+\S.*"
 _LIST = r"""\[(?:["'].*["'])?\]"""
 _LABELS = 3
 """A column with no more distinct values than this holds labels, however long they are."""
+_DISTINCT_IDS = 0.8
+"""The share of an id column's cells that differ. Crawlers repeat some rows; a parent's id repeats far more."""
+
+Remembered = Mapping[str, Sequence[str | list[str]]]
+"""For each role, the headers that a store's earlier sources had, best first."""
 
 
-def choose_roles(table: RawTable, options: Options) -> Roles:
-    return _Chooser(table, options).roles()
+class Identity(NamedTuple):
+    """The columns that help to tell whether rows of different files are the same."""
+
+    id: str | None
+    origin: str | None
+    numbered: bool
+    """Whether the ids count from the start, as the numbers of a file's rows do."""
+
+
+def choose_roles(table: RawTable, options: Options, remembered: Remembered | None = None) -> Roles:
+    return _Chooser(table, options, remembered or {}).roles()
+
+
+def choose_identity(table: RawTable, options: Options, roles: Roles, remembered: Remembered | None = None) -> Identity:
+    return _Chooser(table, options, remembered or {}).identity(roles)
 
 
 def named_columns(options: Options) -> dict[str, list[str]]:
     named = {}
-    for role in ("time", "text", "term", "count", "author", "by"):
+    for role in ("time", "text", "term", "count", "author", "id", "by"):
         given = getattr(options, role)
-        names = [] if given is None else given if isinstance(given, list | tuple) else [given]
+        names = [] if given is None or given is False else given if isinstance(given, list | tuple) else [given]
         named[role] = [str(name) for name in names]
     return named
 
 
 class _Chooser:
-    def __init__(self, table: RawTable, options: Options) -> None:
+    def __init__(self, table: RawTable, options: Options, remembered: Remembered) -> None:
         self._name, self._sample, self._options = table.name, table.sample, options
         self._keys = {header: headers.key(header) for header in table.sample.columns}
         self._named = {
             role: list(dict.fromkeys(self._find(name, role) for name in names))
             for role, names in named_columns(options).items()
         }
-        taken = {name for role, names in self._named.items() if role != "by" for name in names}
+        self._remembered = remembered
+        self._recall()
+        taken = {name for role, names in self._named.items() if role not in ("by", "id") for name in names}
         self._free = [header for header in self._keys if header not in taken]
 
     def roles(self) -> Roles:
@@ -62,10 +83,51 @@ class _Chooser:
         words = named[kind]
         if not words:
             kind, words = self._words()
+        self._refuse_guess("time", time, headers.TIME)
+        self._refuse_guess(kind, words, (*headers.BODY, *headers.TITLE, *headers.TERM))
+        author = [] if self._options.author is False else author
         for header in (*time, *words):
             if self._sample.schema[header].is_nested() or (kind == "term" and self._mostly(header, _LIST)):
                 raise Error("columns.holds_lists", header=header, source=self._name)
         return Roles(kind, time, words, *(names[0] if names else None for names in (count, author, named["by"])))
+
+    def identity(self, roles: Roles) -> Identity:
+        self._free = [header for header in self._keys if header == roles.by or header not in roles.headers()]
+        known = [headers.find_header(str(name), self._free) for name in self._remembered.get("id", ())]
+        found = [header for tier in self._tiers(headers.ID, self._is_id) for header in tier]
+        ids = self._named["id"] or list(filter(None, known)) or sorted(found, key=self._is_numbered)
+        origins = headers.matching(headers.ORIGIN, self._free)
+        return Identity(next(iter(ids), None), next(iter(origins), None), bool(ids) and self._is_numbered(ids[0]))
+
+    def _is_id(self, header: str) -> bool:
+        cells = self._cells(header)
+        return bool(cells) and len(set(cells)) >= _DISTINCT_IDS * len(cells)
+
+    def _is_numbered(self, header: str) -> bool:
+        """Row numbers begin at 0, at 1, or at 2 below a spreadsheet's header."""
+        return any(re.fullmatch("0*[012]", cell) for cell in self._cells(header))
+
+    def _recall(self) -> None:
+        """A column that a store has used before counts as named."""
+        named = self._named
+        taken = {name for role, names in named.items() if role not in ("by", "id") for name in names}
+        for role in ("time", "text", "term", "count", "author"):
+            if named["text"] + named["term"] if role in ("text", "term") else named[role]:
+                continue
+            for earlier in self._remembered.get(role, ()):
+                names = [earlier] if isinstance(earlier, str) else earlier
+                found = [headers.find_header(name, self._keys) for name in names]
+                if usable := [header for header in found if header and header not in taken]:
+                    named[role] = usable
+                    taken.update(usable)
+                    break
+
+    def _refuse_guess(self, role: str, chosen: list[str], patterns: Sequence[str]) -> None:
+        """Where a store's own column is missing, only a header can name another, since a few cells prove little."""
+        guessed = not (self._named[role] or self._is(chosen[0], "|".join(patterns)))
+        if guessed and (earlier := self._remembered.get(role)):
+            names = [earlier[0]] if isinstance(earlier[0], str) else earlier[0]
+            raise Error("columns.not_as_before", source=self._name, names=names, headers=list(self._keys), role=role)
 
     def _find(self, name: str, role: str) -> str:
         if header := headers.find_header(name, self._keys):
@@ -142,7 +204,7 @@ class _Chooser:
         others = [
             header
             for header in self._free
-            if header not in (*term, *self._named["by"]) and not self._is(header, headers.NO_TEXT)
+            if header not in (*term, *self._named["by"], *self._named["id"]) and not self._is(header, headers.NO_TEXT)
             if self._cells(header) and self._has_words(header) and not self._sort(header)
         ]
         prose = [header for header in others if self._mostly(header, _SENTENCE)]

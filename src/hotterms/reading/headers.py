@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 _WHEN = "(?:time|date|datetime|timestamp|时间|時間|日期|时间戳)"
 _WHAT = "(?:text|content|body|内容|內容|正文|文本)"
@@ -46,6 +46,19 @@ AUTHOR = (
     "user|(?:user|author|screen)name|userscreenname|用户|用戶|用户名|用戶名|作者|发布者|发布人|评论者|评论人|博主|账号",
     "(?:user)?nickname|sender|用户名称|(?:用户|用戶|作者|评论者)?(?:昵称|暱稱)",
 )
+_ID = "(?:id|idstr|uuid|key|no|number|编号|編號|号)"
+ID = (
+    "id|idstr|uuid|guid|mid|编号|編號",
+    rf"(?:comment|reply|review|message|msg|answer|feedback|评论|評論|回复|评价|留言|消息|回答|弹幕|反馈){_ID}|rpid|cid",
+    "(?:post|tweet|status|note|article|news|doc|document|question|ticket|issue|case|event|record|row|log|request"
+    rf"|微博|帖子|笔记|文章|新闻|问题|工单|事件|记录|日志){_ID}|sysid",
+)
+"""A comment's own id comes before that of the post that it is under."""
+ORIGIN = (
+    "(?:host|server|node|instance|machine|pod|site|shop|branch)(?:name|id)?"
+    "|(?:服务器|主机|节点|实例|站点|门店)(?:名|名称|id)?"
+)
+"""Where a row was recorded. Rows that differ in this are different rows."""
 NO_TEXT = (
     ".*(?:url|link|链接|連結|网址|头像|avatar|编号|序号|地址|属地|位置|来源|來源|设备|useragent)"
     "|id|.*[a-z]{4}id|ip|source|channel|category|type|status|lang|language|location|region|city|country|device"
@@ -65,6 +78,10 @@ def find_header(name: str, headers: Collection[str]) -> str | None:
         return name
     close = [header for header in headers if key(header) and key(header) in (key(name), f"column{name}")]
     return close[0] if len(close) == 1 else None
+
+
+def matching(pattern: str, headers: Iterable[str]) -> list[str]:
+    return sorted(header for header in headers if re.fullmatch(pattern, key(header)))
 
 
 def is_usual(header: str) -> bool:

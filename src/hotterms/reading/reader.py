@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -13,7 +13,7 @@ from hotterms.model.findings import Kind, Reading
 from hotterms.model.messages import Message, Note, quoted
 from hotterms.options import Options
 from hotterms.reading import limits
-from hotterms.reading.columns import choose_roles
+from hotterms.reading.columns import Remembered, choose_identity, choose_roles
 from hotterms.reading.formats import open_file
 from hotterms.reading.frames import open_frame
 from hotterms.reading.paths import as_paths, find_files
@@ -27,7 +27,9 @@ MOST_SKIPPED = 0.05
 
 
 @contextmanager
-def open_source(source: Any, options: Options, *, others: bool = False) -> Iterator["Reader"]:
+def open_source(
+    source: Any, options: Options, *, others: bool = False, remembered: Remembered | None = None
+) -> Iterator["Reader"]:
     """With `others`, batches also hold each column that has no role, as text, named "other:<header>"."""
     if isinstance(source, Iterator) and not hasattr(source, "__arrow_c_stream__"):
         source = list(source)
@@ -35,7 +37,7 @@ def open_source(source: Any, options: Options, *, others: bool = False) -> Itera
     if paths is None:
         with explained(Message("files.the_frame")):
             table = open_records(source) if isinstance(source, list | tuple) else open_frame(source)
-        yield Reader(table.name, [table], options, others)
+        yield Reader(table.name, [table], options, others, remembered=remembered)
         return
     with ExitStack() as stack:
         with explained(Message("files.the_source")):
@@ -45,7 +47,7 @@ def open_source(source: Any, options: Options, *, others: bool = False) -> Itera
             with explained(file.name):
                 tables += filter(None, [open_file(file, options)])
         name = files[0].name if len(files) == 1 else Message("files.the_files", count=len(files))
-        reader = Reader(name, tables, options, others, notes)
+        reader = Reader(name, tables, options, others, notes, remembered)
         reader.files = [str(file.path.absolute()) for file in files if not file.is_copy]
         yield reader
 
@@ -63,14 +65,34 @@ class Tally:
         return Tally(self.rows + later.rows, self.skipped + later.skipped, self.kept + later.kept, example)
 
 
+class Input(NamedTuple):
+    """The rows of one file or frame."""
+
+    name: Name
+    batches: Iterator[pl.DataFrame]
+    numbered: bool = False
+    """Whether its ids may be mere row numbers."""
+
+
 class Reader:
-    """Batches have `time`, `text` or `term`, and where used `offset`, `count`, `author` and `group`."""
+    """Batches have `time`, `text` or `term`, and where used `offset`, `count`, `author`, `group` and `id`.
+
+    Those that may be compared with other files' (there are several, or `others` is set) can also have `origin`.
+    """
 
     def __init__(
-        self, name: Name, tables: list[RawTable], options: Options, others: bool, notes: list[Note] | None = None
+        self,
+        name: Name,
+        tables: list[RawTable],
+        options: Options,
+        others: bool,
+        notes: list[Note] | None = None,
+        remembered: Remembered | None = None,
     ) -> None:
-        self._name, self._options, self._notes, self._tally = name, options, notes or [], Tally()
-        self._tables = [(table, choose_roles(table, options)) for table in tables if not table.sample.is_empty()]
+        self.name, self._options, self._notes, self._tally = name, options, notes or [], Tally()
+        self._tables = [
+            (table, choose_roles(table, options, remembered)) for table in tables if not table.sample.is_empty()
+        ]
         if not self._tables:
             raise self._no_rows()
         first, roles = self._tables[0]
@@ -94,26 +116,58 @@ class Reader:
             if roles.by_role() != self.columns:
                 self._notes.append(Note("columns.differ", source=table.name, headers=roles.headers()))
                 break
+        self._identities = [choose_identity(table, options, roles, remembered) for table, roles in self._tables]
+        compared, shows_ids = others or len(self._tables) > 1, self.kind == "text" or options.id is not None
+        ids = [each.id for each in self._identities if each.id]
+        self._has_ids = bool(ids) and (compared or shows_ids)
+        self._has_origins = compared and any(each.origin for each in self._identities)
+        self.id = next(iter(ids), None)
+        """The header of the ids, also where a term log has no use for them but to compare files."""
+        if self.id and shows_ids:
+            self.columns["id"] = self.id
+
+    def __len__(self) -> int:
+        """How many files have rows."""
+        return len(self._tables)
+
+    @property
+    def numbered(self) -> bool:
+        return any(each.numbered for each in self._identities)
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """One pass over the rows. Too many unusable ones, or none at all, are an error at its end."""
+        for each in self.inputs():
+            yield from each.batches
+
+    def inputs(self) -> Iterator[Input]:
+        """The same pass, file by file."""
         tally = Tally()
         own_proof = cache(self.proof_in)
-        for index in range(len(self._tables)):
-            yield from self.batches_in(index, partial(self._proof_for, index, own_proof), tally)
+        for index, (table, _) in enumerate(self._tables):
+            batches = self.batches_in(index, partial(self._proof_for, index, own_proof), tally)
+            yield Input(table.name, batches, self._identities[index].numbered)
         self.conclude(tally)
+
+    def headers_in(self, index: int) -> list[str]:
+        """The columns of one table that a pass reads."""
+        table, roles = self._tables[index]
+        others = [name for name in table.sample.columns if name in self._others]
+        return list(dict.fromkeys(filter(None, [*roles.headers(), *self._identifying(index).values(), *others])))
+
+    def _identifying(self, index: int) -> dict[str, str | None]:
+        id, origin, _ = self._identities[index]
+        return ({"id": id} if self._has_ids else {}) | ({"origin": origin} if self._has_origins else {})
 
     def batches_in(self, index: int, prove: Callable[[], Proof | None], tally: Tally) -> Iterator[pl.DataFrame]:
         """One table's share of a pass."""
         table, roles = self._tables[index]
         progress.say(Message("files.reading", source=table.name))
         times = Times(self._options, table.name, prove)
-        others = [name for name in table.sample.columns if name in self._others and name not in roles.headers()]
         with explained(table.name):
             overlapped: Callable[[Any], Iterator[Any]] = ahead if table.is_slow else iter
-            chunks = overlapped(table.chunks(roles, roles.headers() + others))
+            chunks = overlapped(table.chunks(roles, self.headers_in(index)))
             filled = (chunk for chunk in chunks if not chunk.cells.is_empty())
-            for batch in overlapped(self._batch(table, roles, chunk, times, tally) for chunk in filled):
+            for batch in overlapped(self._batch(index, chunk, times, tally) for chunk in filled):
                 tally.kept += batch.height
                 if not batch.is_empty():
                     yield batch
@@ -135,8 +189,8 @@ class Reader:
             notes.append(self._skipped())
         return Reading(self.kind, self.columns, self._tally.rows, self._tally.skipped, None, notes, self.files)
 
-    def _batch(self, table: RawTable, roles: Roles, chunk: Chunk, times: Times, tally: Tally) -> pl.DataFrame:
-        cells = chunk.cells
+    def _batch(self, index: int, chunk: Chunk, times: Times, tally: Tally) -> pl.DataFrame:
+        (table, roles), cells = self._tables[index], chunk.cells
         rows = times.parse(_time_cells(cells, roles)).to_dict()
         rows[self.kind] = words = _words(cells, roles)
         if words.estimated_size() > limits.DOCUMENT:
@@ -163,9 +217,10 @@ class Reader:
         if "count" in self.columns:
             rows["count"] = _counts(table, chunk, roles.count, usable)
             usable &= rows["count"] > 0
-        if "author" in self.columns:
-            authors = text(roles.author)
-            rows["author"] = authors.set(authors == "", None)
+        labels = ({"author": roles.author} if "author" in self.columns else {}) | self._identifying(index)
+        for name, header in labels.items():
+            values = text(header)
+            rows[name] = values.set(values == "", None)
         if "by" in self.columns:
             rows["group"] = text(roles.by).fill_null("")
         rows |= {f"other:{name}": text(None if name in roles.headers() else name) for name in self._others}
@@ -216,7 +271,7 @@ class Reader:
         )
 
     def _no_rows(self) -> Error:
-        return NoData("columns.no_rows", source=self._name)
+        return NoData("columns.no_rows", source=self.name)
 
     def proof_in(self, index: int) -> Proof | None:
         table, roles = self._tables[index]

@@ -47,6 +47,11 @@ class Figures:
     ) -> None:
         """`voices` has those of each span. `positions` counts where in the window a term could start."""
         self.plan, self.voices, self._options, self._positions = plan, voices, options, max(positions, 1)
+        self._fewest = significance.FEWEST
+        if (authors := plan.calendar.authors) is not None:
+            # One list under `by` may have fewer authors, and rows without an author add to them.
+            members = max(min(authors, int(voices.max())), int(totals.window.max(initial=0)))
+            self._fewest = significance.fewest_among(members)
         self._all = Totals.of(plan, voices)
         self.count, self.history = totals.window, totals.baselines["history"]
         self.window_voices = int(self._all.window)
@@ -78,7 +83,9 @@ class Figures:
     def beside(self, counts: Ints) -> "Figures":
         """The figures that other terms have against this list, from their counts in each span."""
         totals = Totals.of(self.plan, counts)
-        return Figures(self.plan, self._options, totals, self.voices, self._positions, like=self.scores)
+        figures = Figures(self.plan, self._options, totals, self.voices, self._positions, like=self.scores)
+        figures._fewest = self._fewest
+        return figures
 
     @property
     def listable(self) -> Flags:
@@ -92,14 +99,16 @@ class Figures:
     def hot(self, terms: Ints, counts: Ints) -> Flags:
         """`counts` has a row for each span and a column for each of `terms`."""
         now = self.count[terms]
-        marks = significance.is_large(now, now / self.window_voices, self._usual_high(terms, counts))
+        marks = significance.is_large(now, now / self.window_voices, self._usual_high(terms, counts), self._fewest)
         marks[marks] = [self._chance(term) <= self._limit for term in terms[marks].tolist()]
         return marks
 
     def tests(self, term: int, counts: Ints) -> significance.Tests:
         """The numbers behind `hot`."""
         share, high = self.count[term] / self.window_voices, self._usual_high(np.array([term]), counts)[0]
-        return significance.Tests(self.count.item(term), self._chance(term), self._limit, float(share), float(high))
+        return significance.Tests(
+            self.count.item(term), self._chance(term), self._limit, float(share), float(high), self._fewest
+        )
 
     @property
     def _limit(self) -> float:

@@ -26,6 +26,7 @@ class Tests:
     limit: float
     share: float
     usual_high: float
+    fewest: int = FEWEST
 
     @property
     def beyond_chance(self) -> bool:
@@ -33,11 +34,16 @@ class Tests:
 
     @property
     def large(self) -> bool:
-        return bool(is_large(self.count, self.share, self.usual_high))
+        return bool(is_large(self.count, self.share, self.usual_high, self.fewest))
 
 
-def is_large(count: Ints | int, share: Floats | float, usual_high: Floats | float) -> Flags:
-    return np.logical_and(count >= FEWEST, share >= RISE * usual_high)
+def fewest_among(members: int) -> int:
+    """The voices that a hot term needs in a group of this size: if it is small, all but one, and at least three."""
+    return min(FEWEST, max(3, members - 1))
+
+
+def is_large(count: Ints | int, share: Floats | float, usual_high: Floats | float, fewest: int = FEWEST) -> Flags:
+    return np.logical_and(count >= fewest, share >= RISE * usual_high)
 
 
 def chance(count: int, expected: float, voices: int, history_voices: int) -> float:

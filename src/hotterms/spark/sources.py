@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import polars as pl
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructField, StructType
 
@@ -17,13 +17,14 @@ from hotterms.model.findings import Kind, Reading
 from hotterms.model.messages import Message
 from hotterms.options import Options
 from hotterms.reading import limits
-from hotterms.reading.columns import choose_roles
 from hotterms.reading.raw import RawTable, in_chunks, unique_headers
 from hotterms.reading.reader import Reader, Tally
 from hotterms.reading.times import Proof
 from hotterms.spark.jobs import Frames, each_partition, fetch, partition
 from hotterms.store import catalog, columns
+from hotterms.store.repairs import loss_notes
 from hotterms.store.snapshot import choose_columns
+from hotterms.tables.distinct import without_repeats
 
 _NAME = Message("files.the_frame")
 
@@ -44,10 +45,10 @@ def open_frame(frame: DataFrame, options: Options) -> tuple[DataFrame, Source]:
     for kind in kinds:
         if set(frame.columns) - {"day"} == set(columns.empty(kind).columns):
             stored = StoredRows(_metadata(frame, kind, options), options)
-            return frame.select(*stored.needed), stored
+            return stored.select(frame), stored
     frame, headers = _flat(frame)
     plain = PlainRows(frame, headers, options)
-    return plain.select(frame, plain.roles.headers()), plain
+    return plain.select(frame), plain
 
 
 class PlainRows:
@@ -56,18 +57,28 @@ class PlainRows:
     def __init__(self, frame: DataFrame, headers: list[str], options: Options) -> None:
         self.options, self._headers = options, headers
         self._sample = self._named(fetch(frame.limit(limits.SAMPLE_ROWS)))
-        self._reader(iter(()))  # Refuses a frame without rows.
-        self.roles = choose_roles(self._table(iter(())), options)
+        reader = self._reader(iter(()))  # Refuses a frame without rows.
+        self._needed, self._id, self._repeats = reader.headers_in(0), reader.id, 0
+        time = reader.columns["time"]
+        time = [time] if isinstance(time, str) else time
         sizes = dict(fetch(frame.groupBy(F.spark_partition_id()).count()).sort(pl.first()).iter_rows())
         self._firsts = dict(zip(sizes, accumulate(sizes.values(), initial=1), strict=False))
         """The number of each partition's first row, for messages."""
         self._proof: Proof | None = None
-        if not options.date_order and self._sample.schema[self.roles.time[0]] == pl.String:
-            times = self.select(frame, self.roles.time)
+        if not options.date_order and self._sample.schema[time[0]] == pl.String:
+            times = self._select(frame, time)
             proofs = each_partition(times, lambda pieces: self._reader(pieces).proof_in(0))
             self._proof = next(filter(None, proofs), None)
 
-    def select(self, frame: DataFrame, headers: list[str]) -> DataFrame:
+    def select(self, frame: DataFrame) -> DataFrame:
+        rows = self._select(frame, self._needed)
+        if self.options.id is None:
+            return rows
+        distinct = _first_of_each(rows, F.col(str(self._headers.index(str(self._id)))), F.monotonically_increasing_id())
+        self._repeats = rows.count() - distinct.count()
+        return distinct
+
+    def _select(self, frame: DataFrame, headers: list[str]) -> DataFrame:
         return frame.select(*(str(self._headers.index(header)) for header in headers))
 
     def batches(self, pieces: Frames, tally: Tally) -> Frames:
@@ -76,7 +87,8 @@ class PlainRows:
     def reading(self, tally: Tally) -> Reading:
         reader = self._reader(iter(()))
         reader.conclude(tally)
-        return reader.reading()
+        reading = reader.reading()
+        return without_repeats(replace(reading, rows=reading.rows + self._repeats), self._repeats, named=True)
 
     def _named(self, piece: pl.DataFrame) -> pl.DataFrame:
         return piece.rename(lambda number: self._headers[int(number)])
@@ -87,6 +99,14 @@ class PlainRows:
 
     def _reader(self, pieces: Frames) -> Reader:
         return Reader(_NAME, [self._table(pieces)], self.options, others=False)
+
+
+def _first_of_each(rows: DataFrame, id: Column, order: Column) -> DataFrame:
+    """The first row of each id, and all rows without one, which are spread so that no task gets them all."""
+    id = F.nullif(F.regexp_replace(id.cast("string"), r"(?U)^\s+|\s+$", ""), F.lit(""))
+    keyed = rows.withColumns({"_id": id, "_order": order, "_row": F.when(id.isNull(), F.monotonically_increasing_id())})
+    nth = F.row_number().over(Window.partitionBy("_id", "_row").orderBy("_order"))
+    return keyed.withColumn("_nth", nth).filter("_nth = 1").select(*rows.columns)
 
 
 def _flat(frame: DataFrame) -> tuple[DataFrame, list[str]]:
@@ -117,9 +137,16 @@ class StoredRows:
     def __init__(self, metadata: catalog.Metadata, options: Options) -> None:
         assert metadata.kind
         self._kind = metadata.kind
-        self._headers, self._cells = choose_columns(metadata, options, authors=True)
-        self.options = replace(options, author=options.author or "author") if metadata.author_named else options
-        self.needed = {"offset", *(name for cell in self._cells.values() for name in cell.meta.root_names())}
+        self._headers, self._cells = choose_columns(metadata, options)
+        named = metadata.author_named and "author" in self._headers
+        self.options = replace(options, author=options.author or "author") if named else options
+        self._notes = loss_notes(metadata)
+
+    def select(self, frame: DataFrame) -> DataFrame:
+        if self.options.id is not None:
+            header = str(self._headers["id"])
+            frame = _first_of_each(frame, F.from_json("other", "map<string,string>")[header], F.col("time"))
+        return frame.select(*{"offset", *(name for cell in self._cells.values() for name in cell.meta.root_names())})
 
     def batches(self, pieces: Frames, tally: Tally) -> Frames:
         for piece in pieces:
@@ -129,7 +156,7 @@ class StoredRows:
     def reading(self, tally: Tally) -> Reading:
         if not tally.rows:
             raise NoData("ranking.no_stored_rows")
-        return Reading(self._kind, self._headers, tally.rows)
+        return Reading(self._kind, self._headers, tally.rows, notes=self._notes)
 
 
 def _metadata(frame: DataFrame, kind: Kind, options: Options) -> catalog.Metadata:
@@ -139,7 +166,7 @@ def _metadata(frame: DataFrame, kind: Kind, options: Options) -> catalog.Metadat
         with catalog.reading(folder) as db:
             return catalog.load_metadata(db)
     metadata = catalog.Metadata(kind, {role: [role] for role in ("time", kind, "count", "author")})
-    if options.by or options.author:
+    if kind == "text" or any((options.by, options.author, options.id)):
         keys = frame.select(F.explode(F.json_object_keys("other"))).distinct()
         metadata.headers["other"] = fetch(keys).to_series().sort().to_list()
     return metadata

@@ -1,8 +1,8 @@
 """A Spark frame as the ranking sees it: a reading, a calendar, and the rows of each span."""
 
+import copy
 import functools
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from hotterms.reading.reader import Tally
 from hotterms.spark.jobs import CELL, Frames, each_partition, mapped
 from hotterms.spark.sources import Source, open_frame
 from hotterms.tables import zones
+from hotterms.tables.authors import without_placeholders
 from hotterms.tables.loading import Profile
 
 
@@ -23,7 +24,6 @@ class _Pass(NamedTuple):
     """What one partition holds."""
 
     profile: Profile
-    complete: bool
     tally: Tally
 
 
@@ -31,15 +31,17 @@ class SparkTable:
     def __init__(self, frame: DataFrame, options: Options) -> None:
         self._frame, self._source = open_frame(frame, options)
         options = self._source.options
-        profile, passes = self._survey(options)
-        if not all(each.complete and each.profile.zone == profile.zone for each in passes):
-            profile, passes = self._survey(replace(options, tz=str(profile.zone)))
+        profile, passes = self._survey(Profile(options))
+        if any(each.profile.zone != profile.zone for each in passes):
+            fixed = Profile(options)
+            fixed.fix_zone(profile.zone)
+            profile, passes = self._survey(fixed)
         profile.finish(self._source.reading(functools.reduce(Tally.merge, (each.tally for each in passes), Tally())))
         self.reading, self.calendar = profile.reading, profile.calendar
 
-    def _survey(self, options: Options) -> tuple[Profile, list[_Pass]]:
-        profile, passes = Profile(options), []
-        for each in each_partition(self._frame, functools.partial(_survey, self._source, options)):
+    def _survey(self, empty: Profile) -> tuple[Profile, list[_Pass]]:
+        profile, passes = copy.deepcopy(empty), []
+        for each in each_partition(self._frame, functools.partial(_survey, self._source, empty)):
             if isinstance(each, Error):
                 raise each
             if each.tally.rows:
@@ -47,8 +49,11 @@ class SparkTable:
                 passes.append(each)
         return profile, passes
 
-    def in_spans(self, spans: Sequence[Span]) -> DataFrame:
-        """Each row once for every span that holds it. `time` is in microseconds, and `author` is always there."""
+    def in_spans(self, spans: Sequence[Span], *, ids: bool = False) -> DataFrame:
+        """Each row once for every span that holds it. `time` is in microseconds, and `author` is always there.
+
+        With `ids`, the rows of a text that has a column of them also have `id`, a string.
+        """
         source, zone, used = self._source, self.calendar.zone, self.reading.columns
         limits = np.array([[zones.microseconds(moment) for moment in span] for span in spans])
         nobody = pl.lit(None, pl.String)
@@ -58,22 +63,27 @@ class SparkTable:
             "count": pl.col("count") if "count" in used else pl.lit(1),
             "time": pl.col("time").to_physical(),
         }
+        carried = {"term": "id"} if ids and self.reading.kind == "text" and "id" in used else {}
+        columns |= {name: pl.col(real) for name, real in carried.items()}  # `mapped` takes "id" for a number.
 
         def spread(pieces: Frames) -> Frames:
             for batch in source.batches(pieces, Tally()):
-                rows = zones.localize(batch, zone).with_columns(**columns).sort("time")
+                rows = without_placeholders(zones.localize(batch, zone).with_columns(**columns)).sort("time")
                 starts, ends = np.searchsorted(rows["time"].to_numpy(), limits).T
                 ranges = pl.DataFrame({"start": starts, "end": ends}).with_row_index("span").filter(starts < ends)
                 ranges = ranges.select("span", row=pl.int_ranges("start", "end")).explode("row")
                 yield rows[ranges["row"]].with_columns(ranges["span"])
 
-        return mapped(self._frame, [*CELL, "time", self.reading.kind, "author", "count"], spread)
+        return mapped(
+            self._frame, [*CELL, "time", self.reading.kind, "author", "count", *carried], spread
+        ).withColumnsRenamed(carried)
 
 
-def _survey(source: Source, options: Options, pieces: Frames) -> _Pass | Error:
+def _survey(source: Source, empty: Profile, pieces: Frames) -> _Pass | Error:
     """A user's mistake is returned, since Spark would retry it and then bury it in a stack trace."""
-    profile, tally = Profile(options), Tally()
+    profile, tally = copy.deepcopy(empty), Tally()
     try:
-        return _Pass(profile, profile.load(source.batches(pieces, tally)), tally)
+        profile.load(source.batches(pieces, tally))
     except Error as error:
         return error
+    return _Pass(profile, tally)

@@ -10,7 +10,7 @@ from typing import Any
 from hotterms.errors import Error
 from hotterms.options import READ, Options
 from hotterms.reading import parse_moment
-from hotterms.store import adding, catalog, datafiles
+from hotterms.store import adding, catalog, datafiles, pruning
 from hotterms.store.adding import Added, KeyReused
 from hotterms.store.catalog import StoreError, is_store
 from hotterms.store.snapshot import Snapshot, StoreTable
@@ -33,31 +33,24 @@ class Store:
     def __repr__(self) -> str:
         return f"Store({str(self.folder)!r})"
 
-    def add(self, source: Any, *, id: str | None = None, key: str | None = None, **options: Any) -> Added:
+    def add(self, source: Any, *, key: str | None = None, restore: bool = False, **options: Any) -> Added:
         """Add a source's new rows: all of them or none, and on the disk once this returns.
 
-        A file that was added before adds only the rows that it has gained; frames and standard input always
-        append. `id` names a column by which rows are kept once. An add whose `key` the store has seen
-        changes nothing, so it can be retried safely. The other options are those for reading, as in `rank`.
+        Rows that an earlier file had count once; frames and standard input append, but for rows with a known id.
+        An add whose `key` the store has seen changes nothing, so it can be retried safely. `restore` brings back
+        the source's pruned or lost rows. The other options are those for reading, as in `rank`.
         """
-        return adding.add(self.folder, source, Options.of(options, READ), id, key)
+        return adding.add(self.folder, source, Options.of(options, READ), key, restore)
 
-    def prune(self, before: str | date) -> int:
-        """Remove the days before this date, as the times were written. Returns how many rows they had."""
+    def prune(self, before: str | date, *, force: bool = False) -> int:
+        """Remove the days before this date, as the times were written. Returns how many rows they had.
+
+        A date that is in the future, or leaves next to nothing, is taken for a typo unless `force` is set.
+        """
         moment, _, bare = parse_moment(before, Options())
         if not bare:
             raise Error("store.not_a_day", value=before)
-        day = moment.date().isoformat()
-        catalog.check(self.folder)  # Only an add may create a store.
-        with begin(self.folder) as transaction:
-            old = datafiles.select(transaction.db, "day < ?", day)
-            for file in old:
-                transaction.retire(file)
-            if old:
-                transaction.db.execute("DELETE FROM ids WHERE day < ?", (day,))
-                transaction.metadata.pruned_before = max(day, transaction.metadata.pruned_before or day)
-                transaction.commit()
-        return sum(file.rows for file in old)
+        return pruning.prune(self.folder, moment.date(), force)
 
     def files(self) -> list[Path]:
         """The Parquet files that hold the rows now, each row once. A later add or prune may remove them."""

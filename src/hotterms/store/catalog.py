@@ -4,8 +4,9 @@ import json
 import os
 import shutil
 import sqlite3
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from hotterms.support import progress
 HOME = "_hotterms"
 """Everything but the rows. Spark, Hive and Arrow pass over names that start with an underscore."""
 
+_WRITING = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;"
 _IGNORED = (HOME, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 
 
@@ -34,11 +36,17 @@ class Metadata:
 
     kind: Kind | None = None
     headers: dict[str, list[str | list[str]]] = field(default_factory=dict)
-    """For each role, and for "other", the headers that the adds had, in order of appearance."""
+    """For each role, and for "other", the headers that the adds had, in order of appearance.
+
+    One that an add named comes first. Later adds take the first that they have.
+    """
     author_named: bool = False
+    no_author: bool = False
     pruned_before: str | None = None
     indexed: dict[str, int] = field(default_factory=dict)
     """For each column used as `id`, the revision up to which `ids` holds its values."""
+    lost: dict[str, int] = field(default_factory=dict)
+    """By day, how many rows of damaged files have not been added again."""
 
 
 def is_store(path: Any) -> bool:
@@ -56,13 +64,24 @@ def sync(path: Path) -> None:
         return
     descriptor = os.open(path, os.O_RDONLY if folder else os.O_RDWR)
     try:
-        os.fsync(descriptor)
+        _flush(descriptor)
     finally:
         os.close(descriptor)
 
 
+def _flush(descriptor: int) -> None:
+    """On macOS, fsync leaves the bytes in the drive's cache. Some of its file systems can do no better."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 @contextmanager
-def locked(path: Path, waiting_for: Message | str) -> Iterator[None]:
+def locked(path: Path, waiting_for: Message) -> Iterator[None]:
     """Exclude other processes and threads. The system frees the lock if its holder dies."""
     lock = FileLock(path)
     try:
@@ -94,7 +113,7 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
             if not is_store(folder):
                 _create(folder)
             with closing(_open_catalog(folder)) as db:
-                db.execute("PRAGMA synchronous = EXTRA")
+                db.executescript(_WRITING)
                 _migrate(folder, db)
                 yield db
 
@@ -149,6 +168,7 @@ def _create(folder: Path) -> None:
     with closing(sqlite3.connect(draft / "readers.sqlite")) as db:
         db.execute("PRAGMA user_version = 1")
     with closing(sqlite3.connect(draft / "catalog.sqlite", isolation_level=None)) as db:
+        db.executescript(_WRITING)
         migrations.create(db)
     _write_format(draft)
     draft.rename(folder / HOME)
@@ -161,6 +181,13 @@ def _migrate(folder: Path, db: sqlite3.Connection) -> None:
     if migrations.format_of(db) < migrations.latest():
         _write_format(folder / HOME)
         migrations.upgrade(db)
+        scrub(db)
+
+
+def scrub(db: sqlite3.Connection) -> None:
+    """Rewrite the catalog. `secure_delete` zeroes what is deleted, but not copies left where SQLite once moved it."""
+    with suppress(sqlite3.OperationalError):  # A prune must work on a full disk.
+        db.execute("VACUUM")
 
 
 def _write_format(home: Path) -> None:

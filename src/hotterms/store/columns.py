@@ -8,14 +8,16 @@ from hotterms.errors import Error
 from hotterms.model.findings import Kind
 from hotterms.model.messages import Message
 from hotterms.reading import Reader, find_header
+from hotterms.reading import headers as usual
 from hotterms.store.catalog import Metadata
 
 _OTHER = "other:"
+_IDENTITY = ("id", "origin")
 _AS_WRITTEN = ("other", "author", "term", "text")
 
 
 def to_stored(batch: pl.DataFrame, kind: Kind) -> pl.DataFrame:
-    """A reader's batch in the one schema of all the store's files."""
+    """A reader's batch in the one schema of all the store's files, and then its `id` and `origin` if it has them."""
 
     def optional(name: str, default: int | None, dtype: type[pl.DataType]) -> pl.Expr:
         return pl.col(name) if name in batch.columns else pl.lit(default, dtype).alias(name)
@@ -37,7 +39,27 @@ def to_stored(batch: pl.DataFrame, kind: Kind) -> pl.DataFrame:
         optional("count", 1, pl.Int64),
         optional("author", None, pl.String),
         other.alias("other"),
+        *(name for name in _IDENTITY if name in batch.columns),
     )
+
+
+def without_identity(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.drop(_IDENTITY, strict=False)
+
+
+def with_identity(rows: pl.DataFrame, metadata: Metadata) -> pl.DataFrame:
+    """Stored rows with the `id` and `origin` that a reader would give them."""
+    origins = usual.matching(usual.ORIGIN, _headers(metadata, ["other"]))
+    found = {"id": id_headers(metadata), "origin": origins}
+    return rows.with_columns(**{name: cells(metadata, *headers) for name, headers in found.items() if headers})
+
+
+def id_headers(metadata: Metadata) -> list[str]:
+    """Format 1 chose none, so there it is the column that adds named, or one that is called id."""
+    if "id" in metadata.headers:
+        return _headers(metadata, ["id"])
+    others = _headers(metadata, ["other"])
+    return [each for each in others if each.casefold() in metadata.indexed] or usual.matching(usual.ID[0], others)[:1]
 
 
 def empty(kind: Kind) -> pl.DataFrame:
@@ -54,10 +76,16 @@ def record_headers(metadata: Metadata, reader: Reader, batch: pl.DataFrame) -> M
         held, given = Message(f"store.{metadata.kind}_rows"), Message(f"store.{reader.kind}_rows")
         raise Error("store.other_kind", held=held, given=given, kind=metadata.kind)
     metadata.kind = reader.kind
-    for role, header in [*reader.columns.items(), *(("other", each) for each in other_headers(batch))]:
+    metadata.headers.setdefault("id", [*id_headers(metadata)])
+    roles = reader.columns | ({"id": reader.id} if reader.id else {})
+    for role, header in [*roles.items(), *(("other", each) for each in other_headers(batch))]:
         if header not in metadata.headers.setdefault(role, []):
             metadata.headers[role].append(header)
     return metadata
+
+
+def prefer(metadata: Metadata, role: str, header: str | list[str]) -> None:
+    metadata.headers[role] = [header, *(each for each in metadata.headers.get(role, []) if each != header)]
 
 
 def require(metadata: Metadata, name: str, option: str) -> str:
@@ -69,11 +97,12 @@ def require(metadata: Metadata, name: str, option: str) -> str:
     return header
 
 
-def cells(metadata: Metadata, header: str) -> pl.Expr:
-    """The cells under that header, in whatever case an add had it; null where they were blank or absent."""
+def cells(metadata: Metadata, *headers: str) -> pl.Expr:
+    """The first cell under these headers, in whatever case an add had them; null where all were blank or absent."""
 
     def spellings(role: str) -> list[str]:
-        return [each for each in _headers(metadata, [role]) if each.casefold() == header.casefold()]
+        known = _headers(metadata, [role])
+        return list(dict.fromkeys(each for header in headers for each in known if each.casefold() == header.casefold()))
 
     fields = pl.col("other").str.json_decode(pl.Struct(dict.fromkeys(spellings("other"), pl.String)))
     others = [fields.struct[index] for index in range(len(spellings("other")))]

@@ -23,6 +23,10 @@ _NO_OFFSET = -(2**63)
 _ROW_OVERHEAD = 64
 
 
+class Damaged(StoreError):
+    """A data file is missing, or fails its checksum."""
+
+
 class DataFile(NamedTuple):
     """A row of the catalog's table `files`."""
 
@@ -89,6 +93,14 @@ def read(folder: Path, files: Iterable[DataFile]) -> pl.LazyFrame:
     return pl.scan_parquet([_content(folder, file) for file in files])
 
 
+def is_sound(folder: Path, file: DataFile) -> bool:
+    try:
+        _content(folder, file)
+    except Damaged:
+        return False
+    return True
+
+
 def _content(folder: Path, file: DataFile) -> bytes:
     where = paths(folder, file.name, file.day)
     fault = "store.file_missing"
@@ -102,7 +114,7 @@ def _content(folder: Path, file: DataFile) -> bytes:
         if zlib.crc32(content) == file.crc:
             return content
         fault = "store.file_damaged"
-    raise StoreError(fault, path=where.live)
+    raise Damaged(fault, path=where.live)
 
 
 def _summarise(rows: pl.DataFrame) -> dict[str, bytes]:

@@ -1,7 +1,6 @@
 """Recognises a file that was added before, whatever its name, and how much of it is new.
 
-Only digests of whole earlier files count, of their bytes or of their rows, so a row is never passed over just
-because it looks like another.
+It goes by digests of whole earlier files, of their bytes or of their rows. What those leave is for `tables.overlaps`.
 """
 
 import hashlib
@@ -9,6 +8,7 @@ import json
 import sqlite3
 from collections import deque
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,11 @@ import polars as pl
 
 from hotterms.options import READ, Options, specs
 from hotterms.reading.decoding import unpacked
+from hotterms.tables.zones import from_microseconds, microseconds
+
+_CELLS = 6
+_NOT_DIGESTED = ("allow_skipped", "author", "id", "overlap")
+"""Options with which a file has the same rows."""
 
 
 class Source(NamedTuple):
@@ -29,9 +34,16 @@ class Source(NamedTuple):
     rows_size: int
     rows: int
     last: str | None
-    """Its last row, as JSON. None once that row has proved to be cut and been replaced."""
+    """The `last_of` its rows. None once that row has proved to be cut and been replaced."""
     whole: bool = True
     """False if it grew while it was read, so that these bytes may hold more rows than were added."""
+    first_day: str | None = None
+    last_day: str | None = None
+    """Both are None for a file that was added in format 1."""
+    pruned: bool = False
+    """Whether a prune may have taken rows of it, and it has not been restored since."""
+    damaged: bool = False
+    """Whether a damaged file may have held rows of it, and it has not been added since."""
 
 
 class Digest:
@@ -57,9 +69,28 @@ class Digest:
         return self._hash.digest()
 
 
+class Summary:
+    """What the catalog keeps of a file's rows, gathered batch by batch."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+        self._digest, self._head, self._last = Digest(), b"", ""
+        self._days: list[str] = []
+
+    def update(self, rows: pl.DataFrame) -> None:
+        self.rows += rows.height
+        self._digest.update(encode(rows))
+        self._head, self._last = self._head or head_of(rows), last_of(rows)
+        self._days += [str(moment)[:10] for moment in (rows["time"].min(), rows["time"].max())]
+
+    def source(self, content: Digest) -> Source:
+        rows, days = (self._digest.value(), self._digest.size, self.rows), (min(self._days), max(self._days))
+        return Source(content.value(), content.size, self._head, *rows, self._last, True, *days)
+
+
 def encode(rows: pl.DataFrame) -> bytes:
     """Rows as the bytes that are digested. They are file of the format, and blind to how rows are batched."""
-    cells = pl.all().to_physical().cast(pl.String).fill_null("")
+    cells = pl.nth(range(_CELLS)).to_physical().cast(pl.String).fill_null("")
     lines = rows.select((pl.concat_str(cells, separator="\x1f") + "\x1e").str.join().cast(pl.Binary))
     return bytes(lines.item())
 
@@ -69,16 +100,17 @@ def head_of(rows: pl.DataFrame) -> bytes:
 
 
 def last_of(rows: pl.DataFrame) -> str:
-    return json.dumps(rows.tail(1).select(pl.all().to_physical()).row(0), ensure_ascii=False)
+    """The last row's time and digest: enough to find it again, and none of its text."""
+    return f"{microseconds(rows['time'][-1])} {hashlib.sha256(encode(rows.tail(1))).hexdigest()}"
 
 
-def row_from(last: str, schema: pl.Schema) -> pl.DataFrame:
-    return pl.DataFrame([json.loads(last)], schema=schema, orient="row")
+def time_in(last: str) -> datetime:
+    return from_microseconds(int(last.partition(" ")[0]))
 
 
 def digest_bytes(path: Path, options: Options, sizes: Iterable[int]) -> Digest:
     """Digest the options that a file is read with, and its bytes, unpacked if it is gzip."""
-    given = {name: getattr(options, name) for name in specs(READ) if name != "allow_skipped"}
+    given = {name: getattr(options, name) for name in specs(READ) if name not in _NOT_DIGESTED}
     seed = json.dumps({name: value for name, value in given.items() if value}, sort_keys=True)
     digest = Digest(sizes, seed.encode())
     for chunk in unpacked(path):
@@ -117,4 +149,4 @@ def by_rows(candidates: list[Source], batches: Iterator[pl.DataFrame]) -> Source
 
 
 def remember(db: sqlite3.Connection, source: Source) -> None:
-    db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)", source)
+    db.execute(f"INSERT OR REPLACE INTO sources VALUES ({', '.join('?' * len(source))})", source)

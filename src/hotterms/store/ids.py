@@ -45,6 +45,13 @@ class Ids:
             for table in ("ids", "fresh"):
                 self._transaction.db.execute(f"DELETE FROM {table} WHERE header = ? AND id = ?", (header, id))
 
+    def reindex(self, day: str) -> None:
+        """Forget the ids that only a day's damaged files held."""
+        transaction = self._transaction
+        transaction.db.execute("DELETE FROM ids WHERE day = ?", (day,))
+        for header in transaction.metadata.indexed:
+            self._index(transaction.sound_files("day = ?", day), header)
+
     def save(self) -> None:
         if self._transaction.db.execute(_SAVE).rowcount:
             self._transaction.changed = True
@@ -54,9 +61,12 @@ class Ids:
         """Index the rows that came without the option."""
         if header not in self._headers:
             self._headers.add(header)
-            transaction = self._transaction
-            for file in datafiles.select(transaction.db, "revision > ?", transaction.metadata.indexed.get(header, 0)):
-                self._run(_NOTE, self._pairs(datafiles.read(transaction.folder, [file]).collect(), header), header)
+            indexed = self._transaction.metadata.indexed.get(header, 0)
+            self._index(self._transaction.sound_files("revision > ?", indexed), header)
+
+    def _index(self, files: list[datafiles.DataFile], header: str) -> None:
+        for file in files:
+            self._run(_NOTE, self._pairs(datafiles.read(self._transaction.folder, [file]).collect(), header), header)
 
     def _pairs(self, rows: pl.DataFrame, header: str) -> pl.DataFrame:
         # SQLite's JSON functions end a string at a NUL.

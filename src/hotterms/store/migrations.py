@@ -5,6 +5,8 @@ catalog as they find it, so that ranking needs no right to write: a step may add
 the columns of `files`), and must leave the rest of that as it is. A released step never changes.
 """
 
+import hashlib
+import json
 import sqlite3
 from collections.abc import Callable
 
@@ -33,7 +35,25 @@ CREATE TABLE keys (key BLOB PRIMARY KEY, digest BLOB NOT NULL) WITHOUT ROWID;
 INSERT INTO state VALUES (lower(hex(randomblob(16))), 0, '{}');
 """
 
-STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {}
+
+def _to_format_2(db: sqlite3.Connection) -> None:
+    """A source's last row becomes a digest, since it outlived a prune. Sources learn what they may have lost."""
+    for column in (
+        "first_day TEXT",
+        "last_day TEXT",
+        "pruned INTEGER NOT NULL DEFAULT 0",
+        "damaged INTEGER NOT NULL DEFAULT 0",
+    ):
+        db.execute(f"ALTER TABLE sources ADD COLUMN {column}")
+    db.execute("UPDATE sources SET pruned = (SELECT json_extract(facts, '$.pruned_before') IS NOT NULL FROM state)")
+    for source, last in db.execute("SELECT rowid, last FROM sources WHERE last IS NOT NULL").fetchall():
+        cells = json.loads(last)
+        line = "\x1f".join("" if cell is None else str(cell) for cell in cells) + "\x1e"
+        digest = f"{cells[0]} {hashlib.sha256(line.encode()).hexdigest()}"
+        db.execute("UPDATE sources SET last = ? WHERE rowid = ?", (digest, source))
+
+
+STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {2: _to_format_2}
 """By the format that each leads to. A step runs inside a transaction, which `executescript` would commit."""
 
 

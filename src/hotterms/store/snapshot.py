@@ -3,8 +3,9 @@
 import json
 import weakref
 from collections.abc import Hashable
+from dataclasses import replace
 from datetime import datetime, tzinfo
-from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -16,8 +17,9 @@ from hotterms.model.findings import Reading, Span
 from hotterms.options import READ, Options, specs
 from hotterms.reading import find_header
 from hotterms.store import catalog, columns, datafiles
+from hotterms.store.repairs import loss_notes
 from hotterms.tables import zones
-from hotterms.tables.authors import Authors
+from hotterms.tables.authors import Authors, without_placeholders
 from hotterms.tables.table import Calendar, calendar_of
 
 _ZONES_KEPT = 8
@@ -42,17 +44,21 @@ class Snapshot:
         if not self.files:
             raise NoData("store.no_rows", folder=folder)
         self._slots = datafiles.slots_of(self.files)
-        self.offsets: list[int] = self._slots["offset"].drop_nulls().unique().to_list()
+        self.offsets = zones.count_offsets(self._slots)
+        self._authors: dict[str | None, Authors] = {}
         self._localized: dict[tzinfo | None, Localized] = {}
 
-    @cached_property
-    def many_authors(self) -> bool:
-        authors = Authors()
-        for file in self.files:
-            authors.add(json.loads(file.authors))
-            if authors.many:
-                break
-        return authors.many
+    def authors(self, header: str | None, cells: pl.Expr) -> Authors:
+        """The catalog knows those that were read as authors. A column that is named later has to be read."""
+        if header not in self._authors:
+            authors = Authors()
+            for file in takewhile(lambda _: not authors.many, reversed(self.files)):
+                if cells.meta.root_names() == ["author"]:
+                    authors.add(file.day, json.loads(file.authors))
+                else:
+                    authors.add_rows(datafiles.read(self.folder, [file]).select("time", author=cells).collect())
+            self._authors[header] = authors
+        return self._authors[header]
 
     def in_zone(self, zone: tzinfo | None) -> Localized:
         known = self._localized.get(zone)
@@ -90,23 +96,36 @@ class StoreTable:
         weakref.finalize(self, lease.close)
         self._snapshot, metadata = snapshot, snapshot.metadata
         assert metadata.kind
-        headers, self._columns = choose_columns(metadata, options, metadata.author_named or snapshot.many_authors)
+        headers, self._columns = choose_columns(metadata, options)
         self._zone = zones.choose_zone(options.tz, snapshot.offsets)
-        self._options_key = (str(self._zone), options.author, options.by, *self._columns)
         self.calendar, self._firsts, self._lasts = snapshot.in_zone(self._zone)
         self.reading = Reading(
             metadata.kind,
             headers,
             sum(file.rows for file in snapshot.files),
             zone=str(self._zone) if self._zone else None,
+            notes=loss_notes(metadata),
             files=[str(snapshot.folder)],
         )
+        if "author" in headers:
+            named = bool(options.author or metadata.author_named)
+            authors = snapshot.authors(str(headers["author"]) if named else None, self._columns["author"])
+            self.reading = self.reading if named else authors.decide(self.reading)
+            if "author" in self.reading.columns:
+                self.calendar = replace(self.calendar, authors=authors.count())
+            else:
+                del self._columns["author"]
+        self._once_by_id = options.id is not None
+        self._options_key = (str(self._zone), self._once_by_id, str(self.reading.columns))
 
     def between(self, span: Span) -> pl.DataFrame:
         found = self._files(span)
         rows = datafiles.read(self._snapshot.folder, found) if found else columns.empty(self.reading.kind).lazy()
         local = zones.localize(rows.select("offset", **self._columns).collect(), self._zone)
-        return local.filter(pl.col("time").is_between(*span, closed="left"))
+        local = local.filter(pl.col("time").is_between(*span, closed="left"))
+        if self._once_by_id:
+            local = local.sort("time").filter(pl.col("id").is_null() | pl.col("id").is_first_distinct())
+        return without_placeholders(local if self.reading.kind == "text" else local.drop("id", strict=False))
 
     def stamp(self, span: Span) -> Hashable:
         return span, self._options_key, tuple(file.name for file in self._files(span))
@@ -117,19 +136,27 @@ class StoreTable:
 
 
 def choose_columns(
-    metadata: catalog.Metadata, options: Options, authors: bool
+    metadata: catalog.Metadata, options: Options
 ) -> tuple[dict[str, str | list[str]], dict[str, pl.Expr]]:
     """The header of each role, and how a table's columns are made from the stored ones."""
     _check(options, metadata)
-    roles = ["time", str(metadata.kind), "count"] + ["author"] * authors
-    headers = {role: metadata.headers[role][0] for role in roles if role in metadata.headers}
+    headers = {
+        role: metadata.headers[role][0] for role in ("time", str(metadata.kind), "count") if role in metadata.headers
+    }
     cells = {role: pl.col(role) for role in headers}
+    unwanted = options.author is False or metadata.no_author
     if options.author:
         headers["author"] = header = columns.require(metadata, options.author, "author")
         cells["author"] = columns.cells(metadata, header)
+    elif "author" in metadata.headers and not unwanted:
+        headers["author"] = header = str(metadata.headers["author"][0])
+        cells["author"] = columns.cells(metadata, header) if metadata.author_named else pl.col("author")
     if options.by:
         headers["by"] = header = columns.require(metadata, options.by, "by")
         cells["group"] = columns.cells(metadata, header).fill_null("")
+    ids = [columns.require(metadata, options.id, "id")] if options.id else columns.id_headers(metadata)
+    if ids and (options.id or metadata.kind == "text"):
+        headers["id"], cells["id"] = ids[0], columns.cells(metadata, *ids)
     return headers, cells
 
 
@@ -137,7 +164,7 @@ def _check(options: Options, metadata: catalog.Metadata) -> None:
     """Options for reading had their say at the add. Naming the same column again is harmless."""
     for name in specs(READ):
         value = getattr(options, name)
-        if not value or name == "author":
+        if not value or name in ("author", "id"):
             continue
         chosen = [header for each in metadata.headers.get(name, []) for header in _as_list(each)]
         if not (chosen and all(find_header(header, chosen) for header in _as_list(value))):

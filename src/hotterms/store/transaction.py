@@ -14,7 +14,7 @@ from pathlib import Path
 
 import polars as pl
 
-from hotterms.store import catalog, datafiles
+from hotterms.store import catalog, datafiles, digests
 from hotterms.store.datafiles import DataFile
 
 BUFFER = 128 * 2**20
@@ -32,10 +32,16 @@ class Transaction:
         self.revision = catalog.version(db)[1] + 1
         self.changed = False
         """Whether rankings may differ afterwards."""
+        self.damaged: dict[str, DataFile] = {}
+        """By name, the files that are known to be beyond reading."""
         self._buffer: list[pl.DataFrame] = []
         self._size = 0
         self._new: dict[str, DataFile] = {}
         self._retired: dict[str, DataFile] = {}
+
+    def sound_files(self, where: str, *values: object) -> list[DataFile]:
+        """Of the files that the last commit left."""
+        return [file for file in datafiles.select(self.db, where, *values) if file.name not in self.damaged]
 
     def append(self, rows: pl.DataFrame) -> None:
         if rows.height:
@@ -50,19 +56,19 @@ class Transaction:
         else:
             self._retired[file.name] = file
 
-    def remove(self, row: pl.DataFrame) -> bool:
-        """Take out one row that equals this one, if there is one."""
+    def remove(self, last: str) -> pl.DataFrame | None:
+        """Take out and return one row of which this is the `digests.last_of`, if there is one."""
         self._flush()
-        day = row["time"][0].date().isoformat()
-        same = pl.all_horizontal(pl.col(name).eq_missing(row[name]) for name in row.columns)
+        moment = digests.time_in(last)
+        day = moment.date().isoformat()
         for file in self._files_by_day({day})[day]:
             rows = datafiles.read(self.folder, [file]).collect()
-            rest = rows.filter(~(same & same.is_first_distinct()))
-            if rest.height < rows.height:
-                self.retire(file)
-                self.append(rest)
-                return True
-        return False
+            for index in reversed((rows["time"] == moment).arg_true().to_list()):
+                if digests.last_of(rows[index]) == last:
+                    self.retire(file)
+                    self.append(rows.filter(pl.row_index() != index))
+                    return rows.slice(index, 1)
+        return None
 
     def commit(self) -> None:
         self._flush()
@@ -93,8 +99,7 @@ class Transaction:
 
     def _files_by_day(self, days: set[str]) -> dict[str, list[DataFile]]:
         found = {
-            day: [file for file in datafiles.select(self.db, "day = ?", day) if file.name not in self._retired]
-            for day in days
+            day: [file for file in self.sound_files("day = ?", day) if file.name not in self._retired] for day in days
         }
         for file in self._new.values():
             found.get(file.day, []).append(file)

@@ -1,6 +1,7 @@
 """Files and frames become a `Table`."""
 
 import functools
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from datetime import tzinfo
@@ -12,7 +13,8 @@ from hotterms.model.findings import Reading, Span
 from hotterms.options import Options
 from hotterms.reading import open_source
 from hotterms.tables import zones
-from hotterms.tables.authors import Authors
+from hotterms.tables.authors import Authors, without_placeholders
+from hotterms.tables.distinct import DistinctRows
 from hotterms.tables.spill import RowBuffer
 from hotterms.tables.table import Calendar, calendar_of
 
@@ -22,11 +24,13 @@ C = TypeVar("C", bound="Profile")
 def read(source: Any, options: Options, start: Callable[[Options], C]) -> C:
     """Pass files or a frame through a profile; twice, if the zone turns out to be another than it seemed."""
     with open_source(source, options) as reader:
-        profile = start(options)
-        if not profile.load(reader.batches()):
-            profile = start(replace(options, tz="UTC"))
-            profile.load(reader.batches())
-        profile.finish(reader.reading())
+        rows, profile = DistinctRows(reader, options), start(options)
+        profile.load(rows)
+        if profile.zone != (zone := profile.best_zone()):
+            profile = start(options)
+            profile.fix_zone(zone)
+            profile.load(rows)
+        profile.finish(rows.reading())
     return profile
 
 
@@ -38,42 +42,45 @@ class Profile:
 
     def __init__(self, options: Options) -> None:
         self._tz = options.tz
-        self.zone: tzinfo | None = zones.choose_zone(options.tz, ())
-        self._offsets: set[int] = set()
+        self._offsets: Counter[int | None] = Counter()
+        self.zone = self.best_zone()
+        """That on whose clock the rows are loaded."""
+        self._zone_fixed = options.tz is not None
         self._authors = Authors()
-        self._authors_named = options.author is not None
+        self._authors_named = bool(options.author)
         self._calendars: list[Calendar] = []
 
-    def load(self, batches: Iterable[pl.DataFrame]) -> bool:
-        """False if a second offset shows that rows already loaded belong in another zone."""
-        for batch in batches:
-            if "offset" in batch.columns:
-                settled = bool(self._offsets) and self.zone
-                self._offsets.update(batch["offset"].drop_nulls().unique())
-                self.zone = zones.choose_zone(self._tz, self._offsets)
-                if settled and settled != self.zone:
-                    return False
-            if len(batch):
-                self._add(zones.localize(batch, self.zone))
-        return True
+    def best_zone(self) -> tzinfo | None:
+        """The zone that all the rows so far speak for."""
+        return zones.choose_zone(self._tz, self._offsets)
+
+    def fix_zone(self, zone: tzinfo | None) -> None:
+        self.zone, self._zone_fixed = zone, True
+
+    def load(self, batches: Iterable[pl.DataFrame]) -> None:
+        """Unless the zone is fixed, the first rows choose it."""
+        for batch in filter(len, batches):
+            self._offsets += zones.count_offsets(batch)
+            if not self._zone_fixed:
+                self.fix_zone(self.best_zone())
+            self._authors.add_rows(batch)
+            self._add(zones.localize(batch, self.zone))
 
     def _add(self, rows: pl.DataFrame) -> None:
-        self._authors.add_rows(rows)
         self._calendars.append(calendar_of(rows, self.zone))
 
     def absorb(self, other: "Profile") -> None:
         """Take in the profile of other rows. The calendar is sound only if each was taken in the final `zone`."""
-        self._offsets |= other._offsets
-        self._authors.add(other._authors.names)
+        self._offsets += other._offsets
+        self._authors.absorb(other._authors)
         self._calendars += other._calendars
-        self.zone = zones.choose_zone(self._tz, self._offsets)
+        self.zone = self.best_zone()
 
     def finish(self, reading: Reading) -> None:
-        columns = dict(reading.columns)
-        if not self._authors_named and not self._authors.many:
-            columns.pop("author", None)
-        self.reading = replace(reading, columns=columns, zone=str(self.zone) if self.zone else None)
-        self.calendar = functools.reduce(Calendar.merge, self._calendars)
+        reading = reading if self._authors_named else self._authors.decide(reading)
+        self.reading = replace(reading, zone=str(self.zone) if self.zone else None)
+        authors = self._authors.count() if "author" in reading.columns else None
+        self.calendar = replace(functools.reduce(Calendar.merge, self._calendars), authors=authors)
 
 
 class MemoryTable(Profile):
@@ -94,7 +101,7 @@ class MemoryTable(Profile):
 
     def between(self, span: Span) -> pl.DataFrame:
         rows = self._buffer.between(span)
-        return rows.drop("author") if "author" in rows.columns and "author" not in self.reading.columns else rows
+        return without_placeholders(rows) if "author" in self.reading.columns else rows.drop("author", strict=False)
 
     def stamp(self, span: Span) -> Hashable:
         return self._identity

@@ -1,5 +1,6 @@
 """Holds rows so that any span's can be fetched quickly: in memory, and past a size in a temporary file."""
 
+import os
 import tempfile
 import threading
 import weakref
@@ -71,7 +72,7 @@ class _SpillFile:
             if self._file is None:
                 self._file = tempfile.TemporaryFile(buffering=0, prefix="hotterms-")  # noqa: SIM115 (kept with the rows)
                 weakref.finalize(self, self._file.close)
-            start = self._file.tell()
+            start = self._file.seek(0, os.SEEK_END)
             rows.write_parquet(self._file, compression="uncompressed", statistics=False)
             self._extents.setdefault(day, []).append((start, self._file.tell() - start))
         except (OSError, pl.exceptions.PolarsError) as error:

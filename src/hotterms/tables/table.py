@@ -30,6 +30,8 @@ class Calendar:
     future: int
     """Rows after the horizon."""
     zone: tzinfo | None
+    authors: int | None = None
+    """How many there are, counted up to 20; None where they are not used."""
 
     def merge(self, other: "Calendar") -> "Calendar":
         """The calendar of both parts of a table, in the zone of the later."""
@@ -69,7 +71,7 @@ def calendar_of(rows: pl.DataFrame, zone: tzinfo | None) -> Calendar:
 
 
 class Table(Protocol):
-    """Rows with `time` and either `text` or `term`, and `count`, `author` and `group` where they are used."""
+    """Rows with `time` and either `text` or `term`, and `count`, `author`, `group` and `id` where they are used."""
 
     @property
     def reading(self) -> Reading: ...

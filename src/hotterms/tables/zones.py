@@ -1,7 +1,7 @@
 """Times as written, with their offsets, become wall-clock times of one zone."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -12,6 +12,8 @@ from hotterms.errors import Error
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(1[0-4]|0?\d)(?::?([0-5]\d))?", re.IGNORECASE)
 _EARLIEST_CLOCK = timezone(timedelta(hours=14))
 _CLOCK_DRIFT = timedelta(minutes=5)
+_STRAY_OFFSETS = 0.1
+"""Where no more than this share of the times has an offset, all are taken as written."""
 DAY_MICROSECONDS = 86_400_000_000
 _EPOCH = datetime(1970, 1, 1)
 
@@ -38,13 +40,24 @@ def parse_zone(name: str) -> tzinfo:
         raise Error("tables.unknown_zone", zone=name) from None
 
 
-def choose_zone(tz: str | None, offsets: Collection[int]) -> tzinfo | None:
-    """The zone asked for; else the data's one offset (in seconds); else UTC; None if it has none."""
+def count_offsets(rows: pl.DataFrame) -> Counter[int | None]:
+    """How many rows have each offset, in seconds, or none. A row with `count` k is k rows."""
+    size = pl.col("count").sum() if "count" in rows.columns else pl.len()
+    offsets = rows.get_column("offset", default=None)
+    if offsets is not None and (offsets.has_nulls() or offsets.min() != offsets.max()):
+        return Counter(dict(rows.group_by("offset").agg(size).iter_rows()))
+    return Counter({None if offsets is None else offsets[0]: rows.select(size).item()})
+
+
+def choose_zone(tz: str | None, offsets: Counter[int | None]) -> tzinfo | None:
+    """The zone asked for; else the offset of most rows that have one; else UTC. None if hardly any has one."""
     if tz is not None:
         return parse_zone(tz)
-    if len(offsets) == 1:
-        return timezone(timedelta(seconds=next(iter(offsets))))
-    return UTC if offsets else None
+    written = Counter({offset: rows for offset, rows in offsets.items() if offset is not None})
+    if written.total() <= _STRAY_OFFSETS * offsets.total():
+        return None
+    ((offset, rows),) = written.most_common(1)
+    return timezone(timedelta(seconds=offset)) if 2 * rows > written.total() else UTC
 
 
 def localize(rows: pl.DataFrame, zone: tzinfo | None) -> pl.DataFrame:
