@@ -23,10 +23,10 @@ def symbols(text):
     """Of text made of Han characters, plain words, spaces and commas."""
     text = re.sub(r"(?<=[一-鿿]) +(?=[一-鿿])", ",", text.lower())
     found = " ".join(re.findall(r"[一-鿿]|[a-z]+|[^ ]", re.sub(r"[,，。!][,，。! ]*", BREAK, text)))
-    return re.sub(r"^[| ]+|[| ]+$", "", found).split()
+    return re.sub(r"^[| ]+|[| ]+$", "", found).replace("cats", "cat").split()
 
 
-def phrases(text, longest=16):
+def phrases(text, longest=24):
     found = symbols(text)
     runs = {tuple(found[start : start + size]) for start in range(len(found)) for size in range(1, longest + 1)}
     return {run for run in runs if BREAK not in run}

@@ -92,6 +92,9 @@ class Options:
         "scoring", "m, the weight of the prior in the Bayesian average.", type=float, metavar="M"
     )
     top: int = _option("scoring", "The most rows in a list.", 20, type=int, metavar="N")
+    min_confidence: float = _option(
+        "scoring", "List a story only from this confidence; 0 lists all that rises.", 0.3, type=float, metavar="P"
+    )
     copies: bool = _option("scoring", "Count copies of a long text once.", True, type=bool)
 
     ignore: WordList | None = _option(
@@ -113,6 +116,8 @@ class Options:
             raise Error("options.top", value=self.top)
         if self.prior_weight is not None and not 0 <= self.prior_weight < math.inf:
             raise Error("options.prior_weight", value=self.prior_weight)
+        if not 0 <= self.min_confidence <= 1:
+            raise Error("judge.min_confidence", value=self.min_confidence)
         if self.text and self.term:
             raise Error("options.text_and_term")
         if self.split is not None and any(v is not None for v in (self.at, self.window, self.history)):

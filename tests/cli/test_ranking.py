@@ -53,7 +53,7 @@ def test_json_is_what_python_gives(run, folder, monkeypatch, line, call):
 
 def test_word_lists_standard_input_and_csv(run, folder):
     line = "rank - --format csv --ignore ignore.txt --ignore /orbit|nine/ --keep 抽奖 --merge 影音,电影,音乐"
-    done = run(f"{line} --method newton --top 99", input=(folder / "posts.csv").read_text("utf-8"))
+    done = run(f"{line} --method newton --top 99 --min-confidence 0", input=(folder / "posts.csv").read_text("utf-8"))
     shown = pl.read_csv(done.stdout.encode())
     assert {"抽奖", "影音"} <= set(shown["term"])
     assert {"云朵芋泥挞", "Orbit Nine", "电影"}.isdisjoint(shown["term"])

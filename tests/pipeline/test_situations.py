@@ -198,7 +198,7 @@ def test_one_instant_in_two_offsets_is_in_one_window(stream):
 def test_huge_counts_are_finite_and_two_percent_is_not_hot(column, method):
     rows = streams.log({term: [1] * DAYS for term in ["天气", "电影", "音乐"]}, column)
     risen = (pl.col(column) == "天气") & (pl.col("time") == pl.col("time").max())
-    ranking = hotterms.rank(rows.with_columns(count=10_000_000 + 200_000 * risen), method=method)
+    ranking = hotterms.rank(rows.with_columns(count=10_000_000 + 200_000 * risen), method=method, min_confidence=0)
     assert (ranking.rows[0].term, ranking.rows[0].count, hot(ranking)) == ("天气", 10_200_000, [])
     assert all(math.isfinite(row.score) for row in ranking.rows)
 

@@ -133,8 +133,8 @@ def test_a_jieba_dictionary_loses_its_fields_and_a_plain_list_nothing(lines, kep
 
 def test_a_kept_term_is_a_candidate_with_one_voice():
     rows = log({"天气": [60, 60], "芋泥挞": [0, 1]}, "text")
-    assert terms(hotterms.rank(rows)) == []
-    assert terms(hotterms.rank(rows, keep=["芋泥挞"])) == ["芋泥挞"]
+    assert terms(hotterms.rank(rows, min_confidence=0)) == []
+    assert terms(hotterms.rank(rows, keep=["芋泥挞"], min_confidence=0)) == ["芋泥挞"]
 
 
 def test_lists_are_folded_for_text_and_exact_for_logs():

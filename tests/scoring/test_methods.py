@@ -92,7 +92,8 @@ class TestEveryMethod:
     @pytest.fixture
     def rank(self, column, method):
         def rank(counts, change=lambda rows: rows, **options):
-            return hotterms.rank(change(log(counts, column)), **{"method": method, "window": "1d"} | options)
+            everything = {"method": method, "window": "1d", "min_confidence": 0}
+            return hotterms.rank(change(log(counts, column)), **everything | options)
 
         return rank
 

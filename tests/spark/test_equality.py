@@ -220,7 +220,7 @@ def test_documents_carry_their_ids(rank, spark, distribute, tmp_path):
     (store := hotterms.Store(tmp_path / "store")).add(rows)
     for frame in (distribute(rows, 2), spark.read.parquet(str(store.folder))):
         table = SparkTable(frame, Options())
-        found = table.in_spans([Span(datetime(2024, 3, 1), datetime(2024, 4, 1))], ids=True).select("text", "id")
+        found = table.in_spans([Span(datetime(2024, 3, 1), datetime(2024, 4, 1))]).select("text", "id")
         assert table.reading.columns["id"] == "id"
         assert Counter(map(tuple, found.collect())) == Counter(rows.select("text", pl.col("id").cast(str)).rows())
     assert_same(rank(frame, id="id"), hotterms.rank(store, id="id"))

@@ -23,6 +23,7 @@ def varied_use():
     draw = random.Random(0)
     marks = [*"&#;<>[]@/:.-+'$%\" 1a月日电元回复第万·\u200b𠮷\U0010ffff", "&#x", "&#xFFFFF;", "www.", "http://", "//@"]
     noise = ["".join(draw.choices(marks, k=draw.randint(1, 9))) + draw.choice(marks[:13]) for _ in range(9000)]
+    noise += [f"{text}。本条消息由社区助手自动转发请勿直接回复谢谢大家的配合" for text in noise]
     stream = streams.eventful(authors=True).post(streams.LAST, noise).plant("蓝莓星球", 12_000)
     rows = stream.post(streams.LAST, [f"{'长' * 3000}，罕见{i}" for i in range(3)]).frame()
     rows = rows.with_columns(count=1 + pl.int_range(pl.len()) % 2, side=pl.int_range(pl.len()) % 3)

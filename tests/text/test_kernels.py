@@ -15,7 +15,7 @@ import hotterms
 from hotterms.text.documents import Folded, merge_copies, with_voices
 from hotterms.text.kernels import hashing, matching, mining
 from hotterms.text.kernels.symbols import fold_terms
-from hotterms.text.terms import survey
+from hotterms.text.terms import sampling
 from hotterms.text.terms.candidates import Spellings
 
 floors, cuts = st.integers(1, 4), st.integers(1, 4)
@@ -88,10 +88,16 @@ def test_counting(posts, pieces, data):
 
 
 @given(reference.posts, cuts, st.data())
-def test_pairs(posts, pieces, data):
+def test_pairs_and_samples(posts, pieces, data):
     terms, trie = some_terms(data, posts)
-    found = functools.reduce(survey.Pairs.merge, (survey.pairs(part, trie) for part in documents(posts).split(pieces)))
-    assert dict(zip(zip(*found.terms(), strict=True), found.documents, strict=True)) == reference.pairs(posts, terms)
+    found = functools.reduce(
+        sampling.Sample.merge, (sampling.sample(part, trie) for part in documents(posts).split(pieces))
+    )
+    pairs = zip(found.pairs >> 32, found.pairs & 0xFFFFFFFF, strict=True)
+    assert dict(zip(pairs, found.both, strict=True)) == reference.pairs(posts, terms)
+    whole = sampling.sample(documents(posts), trie)
+    for name in ("terms", "fingerprints", "times", "positions", "documents", "openings"):
+        np.testing.assert_equal(getattr(found, name), getattr(whole, name))
 
 
 @pytest.mark.parametrize("before", ["山", "cat "])
@@ -147,7 +153,9 @@ def test_a_ranking_has_the_counts_of_the_reference(days, copies):
     days[-1] += [Post("风云山水")] * 3
     rows = pl.concat(reference.frame(posts, day) for day, posts in enumerate(days))
     counts = [reference.voices(reference.without_copies(posts) if copies else posts) for posts in days]
-    ranking = hotterms.rank(rows, author="author", window="1d", method="bayes", copies=copies, keep=["风云山水"])
+    ranking = hotterms.rank(
+        rows, author="author", window="1d", method="bayes", copies=copies, min_confidence=0, keep=["风云山水"]
+    )
     assert ranking.rows
     for row in ranking.rows:
         phrase = tuple(reference.symbols(row.term))

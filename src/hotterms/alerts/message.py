@@ -46,8 +46,13 @@ def to_text(alerts: Sequence[Alert]) -> str:
         related = ", ".join(plain(term, 30) for term in alert["related"][:3])
         lines += ["", f"{group}{plain(alert['term'], 60)}" + f" ({related})" * bool(related)]
         lines.append(Message("alerts.figures", count=alert["count"], expected=alert["expected"]).render(lang))
-        lines += [f"“{plain(example, 120)}”" for example in alert["examples"][:1]]
+        lines += [f"“{plain(example, 120)}”" for example in _quotes(alert)]
     return "\n".join(lines)
+
+
+def _quotes(alert: Alert) -> list[str]:
+    """An alert that 0.1.0 left unsent has no headline, and one that a service refused has lost its examples."""
+    return [alert.get("headline") or example for example in alert["examples"][:1]]
 
 
 def to_markdown(alerts: Sequence[Alert]) -> str:

@@ -118,7 +118,7 @@ class Watcher:
         """Its id is an idempotency key, which may never go with two bodies. So each variant has its own."""
         alert = masked(pending.alert) if self._destination.masks else pending.alert
         if pending.refusals >= SUSPECT:
-            alert = alert | {name: type(alert[name])() for name in QUOTES & alert.keys()}
+            alert = alert | {name: type(alert[name])() for name in (QUOTES | {"related"}) & alert.keys()}
         return (
             alert if alert == pending.alert else alert | {"id": uuid.uuid5(uuid.NAMESPACE_OID, json.dumps(alert)).hex}
         )

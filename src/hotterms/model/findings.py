@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from hotterms.model.messages import Note
+from hotterms.model.messages import Message, Note
 
 Group = str | None
 """A value of the column `by`; None where there is no such column."""
 Kind = Literal["text", "term"]
-Baseline = Literal["history", "weekday", "hours"]
+Baseline = Literal["history", "weekday", "hours", "dates"]
 Verdict = Literal[
     "listed",
     "ignored",
@@ -18,6 +18,7 @@ Verdict = Literal[
     "part",
     "not a term",
     "common",
+    "unlikely",
     "not rising",
     "grouped",
     "below top",
@@ -50,6 +51,9 @@ class Fate(NamedTuple):
 
     verdict: Verdict
     other: str = ""
+    why: Message | None = None
+    """The judge's reason."""
+    confidence: float | None = None
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,11 @@ class Row:
     """In a timeline: False where the story was also in the previous window's list."""
     story: int | None = None
     """In a timeline: a number that stays the same while the story lasts."""
+    confidence: float | None = None
+    """How likely it is a real story under a good name. None in a term log."""
+    headline: str | None = None
+    example_ids: list[str | None] = field(default_factory=list)
+    """The `id` of each example. Empty where the rows have none."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +125,7 @@ class Settings:
     prior_weight: float | None
     """The m that was used; None for `newton`, and where it differs from group to group."""
     copies: bool
+    min_confidence: float = 0
 
 
 @dataclass(frozen=True, repr=False)

@@ -21,6 +21,9 @@ COLUMNS: Record = {
     "hot": pl.Boolean,
     "related": pl.List(pl.String),
     "examples": pl.List(pl.String),
+    "confidence": pl.Float64,
+    "headline": pl.String,
+    "example_ids": pl.List(pl.String),
 }
 SPAN_COLUMNS: Record = {"start": pl.Datetime("us"), "end": pl.Datetime("us")}
 

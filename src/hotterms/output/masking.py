@@ -18,10 +18,10 @@ from hotterms.model.messages import Message
 
 T = TypeVar("T")
 
-QUOTES = {"examples", "text"}
+QUOTES = {"examples", "headline", "text"}
 """The fields that quote a document."""
-_EXACT = {"id", "columns"}
-"""Our own ids, and headers."""
+_EXACT = {"id", "example_ids", "columns"}
+"""Ids, and headers."""
 
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,31};)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")

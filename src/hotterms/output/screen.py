@@ -102,6 +102,14 @@ class Screen:
             if related:
                 line = f"{line}  {related}" if beside else f"{line.rstrip()}\n        {related}"
             yield click.style(line.rstrip(), bold=True) if row.hot else click.style(line.rstrip(), dim=True)
+            if row.headline and row.headline != row.term:
+                yield click.style(" " * 6 + _clip(self.plain(row.headline), self.width - 7), dim=True)
+
+
+def _clip(text: str, room: int) -> str:
+    from rich.cells import set_cell_size
+
+    return text if _cells(text) <= room else set_cell_size(text, room - 3).rstrip() + "..."
 
 
 def align(table: Table, left: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ from hotterms.output.views import Views
 
 _SHEET_ROWS = 1_048_575
 _WIDEST = 80
-_NUMBER_FORMATS = {"score": "0.000", "expected": "#,##0.0", "count": "#,##0", "history": "#,##0"}
+_NUMBER_FORMATS = {"score": "0.000", "expected": "#,##0.0", "confidence": "0.00", "count": "#,##0", "history": "#,##0"}
 
 
 def to_cells(result: Views, between_examples: str) -> pl.DataFrame:
@@ -62,7 +62,9 @@ def _add_sheet(workbook: Any, name: str, cells: pl.DataFrame) -> None:
         # Each type has its own call: `write` would make formulas and links of text.
         if column.dtype == pl.String:
             write, style = sheet.write_string, {"num_format": "@", "text_wrap": True}
-            width = max((_width(line[:_WIDEST]) for cell in column for line in cell.split("\n")), default=0)
+            width = max(
+                (_width(line[:_WIDEST]) for cell in column.drop_nulls() for line in cell.split("\n")), default=0
+            )
         elif column.dtype == pl.Datetime:
             write, style, width = sheet.write_datetime, {"num_format": "yyyy-mm-dd hh:mm"}, 16
         else:

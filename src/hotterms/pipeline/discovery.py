@@ -1,8 +1,8 @@
-"""The lists of a text: mine the window, count in the history, score, and tell the stories."""
+"""The lists of a text: mine the window, count in the history, score, judge, and group into stories."""
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -18,24 +18,32 @@ from hotterms.scoring.methods import lift_weight
 from hotterms.stories import grouping
 from hotterms.support import progress
 from hotterms.support.arrays import Ints
-from hotterms.tables.windows import Plan, spans_of
+from hotterms.tables.plans import Plan, spans_of
 from hotterms.text.corpus import Corpus, Counted, Window
 from hotterms.text.kernels.matching import Trie
-from hotterms.text.terms import survey
+from hotterms.text.languages import language_of
+from hotterms.text.terms import examples, sampling, usage
+from hotterms.text.terms.assessment import Assessment
 from hotterms.text.terms.candidates import Candidates, Lexicon
+from hotterms.text.terms.features import Features, features
+from hotterms.text.terms.judge import shipped
 from hotterms.text.terms.shortlist import Mined, Shortlist
 from hotterms.text.terms.wholeness import could_be_terms
 
 _FEWEST_VOICES = 3
-_SHORTLIST, _PHRASES_A_ROW = 1500, 30
-"""How many of the best phrases are looked at closely, unless they make too few stories."""
+_SHORTLIST, _TERMS_A_ROW, _LONGEST_SHORTLIST = 300, 10, 1200
+"""How many terms are judged."""
 
 
-@dataclass
-class _Told:
-    listing: Listing
+@dataclass(frozen=True)
+class Examined:
+    """One group's window, up to the judge. It has no features where nothing rises."""
+
+    mined: Mined
+    counted: Counted
+    figures: Figures
     shortlist: Shortlist
-    stories: list[grouping.Story]
+    features: Features | None
 
 
 class TextLister:
@@ -46,9 +54,15 @@ class TextLister:
         self._corpus.prepare(spans_of(plans), often=len(plans) > 1)
 
     def lists(self, plan: Plan) -> dict[Group, Listing | None]:
-        mined, counted = self._count(plan)
-        told = {group: self._tell(plan, mined[group], counted[group], group) for group in mined}
-        return {group: each.listing if each else None for group, each in told.items()}
+        return {group: self._list(each, _assess(each), group) if each else None for group, each in self.examine(plan)}
+
+    def examine(self, plan: Plan) -> Iterator[tuple[Group, Examined | None]]:
+        """Each group that has rows in the window; with None, if it has no history."""
+        progress.say(Message("text.mining"))
+        mined = {group: self._mine(window) for group, window in self._corpus.windows(plan.window).items()}
+        tries = {group: each.candidates.trie(each.terms) for group, each in mined.items()}
+        counted = self._corpus.count(tries, plan.spans) if mined else {}
+        return ((group, self._examine(plan, mined[group], counted[group])) for group in mined)
 
     def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
         trie, columns = self._lexicon.trie_of(terms)
@@ -64,79 +78,100 @@ class TextLister:
 
     def trace(self, plan: Plan, term: str) -> Trace:
         phrases, (trie, _) = self._lexicon.term_for(term), self._lexicon.trie_of([term])
-        mined, counted = self._count(plan)
-        if not mined or not (told := self._tell(plan, mined[None], counted[None], None)):
-            raise plan.no_data(in_window=not mined)
+        groups = dict(self.examine(plan))
+        if not (examined := groups.get(None)):
+            raise plan.no_data(in_window=not groups)
+        mined, assessment = examined.mined, _assess(examined)
         counts = self._corpus.count(trie, plan.spans)[None].counts[:, 0]
-        spelling, examples = self._latest_use(plan, trie, counts)
+        spelling, quoted = self._latest_use(plan, trie, counts, mined)
         name = self._lexicon.names.get(phrases[0]) or spelling or term
+        candidate = mined.candidates.term_with(phrases)
         if self._lexicon.ignores(phrases, name):
             fate = Fate("ignored")
-        elif counts[len(plan.periods)] < mined[None].floor and not self._lexicon.keeps(phrases):
-            fate = Fate("few voices", str(mined[None].floor))
+        elif counts[len(plan.periods)] < mined.floor and not self._lexicon.keeps(phrases):
+            fate = Fate("few voices", str(mined.floor))
+        elif candidate is None or candidate not in mined.terms:
+            fate = Fate("not a term")
+        elif assessment and candidate in examined.shortlist.terms:
+            fate = assessment.fate(examined.shortlist.terms.tolist().index(candidate), self._options.min_confidence)
         else:
-            fate = self._fate(told, mined[None], mined[None].candidates.term_with(phrases))
+            fate = examined.shortlist.fate(candidate)
         merged, copies = self._corpus.copies_with(trie, plan.window).get(None, (0, []))
-        return Trace(told.listing, name, counts, fate, examples, merged, copies)
-
-    def _latest_use(self, plan: Plan, trie: Trie, counts: Ints) -> tuple[str, list[str]]:
-        """A term's spelling and examples: from the window or, where that has none, from the latest period that has."""
-        seen = np.flatnonzero(counts[: len(plan.periods) + 1])
-        if not len(seen):
-            return "", []
-        window = self._corpus.windows(plan.spans[seen[-1]])[None]
-        usage = window.gather(
-            functools.partial(survey.usage, trie=trie, voices=counts[seen[-1:]], kept=np.zeros(1, bool))
+        return Trace(
+            self._list(examined, assessment, None),
+            self._label(name, [], quoted, fate.confidence),
+            counts,
+            fate,
+            merged,
+            copies,
         )
-        return usage.commonest_spellings()[0], window.gather(functools.partial(survey.examples, trie=trie)).texts()[0]
-
-    def _count(self, plan: Plan) -> tuple[dict[Group, Mined], Mapping[Group, Counted]]:
-        progress.say(Message("text.mining"))
-        mined = {group: self._mine(window) for group, window in self._corpus.windows(plan.window).items()}
-        tries = {group: each.candidates.trie(each.terms) for group, each in mined.items()}
-        return mined, self._corpus.count(tries, plan.spans) if mined else {}
 
     def _mine(self, window: Window) -> Mined:
         floor = max(_FEWEST_VOICES, math.ceil(lift_weight(window.voices) / 4))
         given = self._lexicon.own.terms
         if self._lexicon.trie:
-            present = window.gather(functools.partial(survey.voices, trie=self._lexicon.trie)).counts
+            present = window.gather(functools.partial(usage.voices, trie=self._lexicon.trie)).counts
             given = [given[term] for term in np.flatnonzero(present).tolist()]
         candidates = Candidates(window.mine(floor), given)
-        return Mined(window, floor, candidates, np.flatnonzero(could_be_terms(candidates)))
+        return Mined(window, floor, candidates, np.flatnonzero(could_be_terms(candidates)), candidates.language())
 
-    def _tell(self, plan: Plan, mined: Mined, counted: Counted, group: Group) -> _Told | None:
+    def _examine(self, plan: Plan, mined: Mined, counted: Counted) -> Examined | None:
         if not has_history(plan, counted.voices):
             return None
-        window, candidates, top = mined.window, mined.candidates, self._options.top
-        figures = Figures(plan, self._options, Totals.of(plan, counted.counts), counted.voices, window.symbols)
-        first_size = max(_SHORTLIST, _PHRASES_A_ROW * top)
-        for size in (first_size, 4 * first_size):
-            shortlist = Shortlist(mined, counted.counts, figures, self._lexicon, size)
-            pairs = window.gather(functools.partial(survey.pairs, trie=candidates.trie(shortlist.terms)))
-            stories = grouping.group(shortlist.whole, *pairs.terms(), pairs.documents)
-            if len(stories) >= max(top, Options.top) or shortlist.complete:
-                break
-        names = [story.name for story in stories[:top]]
-        trie = candidates.trie(shortlist.terms[names])
-        examples = window.gather(functools.partial(survey.examples, trie=trie)).texts()
-        labels = [
-            Label(shortlist.whole.names[name], grouping.related(shortlist.whole, story), texts)
-            for name, story, texts in zip(names, stories, examples, strict=False)
-        ]
-        columns = shortlist.columns[names]
+        figures = Figures(plan, self._options, Totals.of(plan, counted.counts), counted.voices, mined.window.symbols)
+        size = min(max(_SHORTLIST, _TERMS_A_ROW * self._options.top), _LONGEST_SHORTLIST)
+        shortlist = Shortlist(mined, figures, self._lexicon, size)
+        found = features(mined, shortlist, figures, counted.counts) if shortlist.names else None
+        return Examined(mined, counted, figures, shortlist, found)
+
+    def _list(self, examined: Examined, assessment: Assessment | None, group: Group) -> Listing:
+        options, counted, figures = self._options, examined.counted, examined.figures
+        stories = assessment.stories if assessment else []
+        listed = [story for story in stories if story.is_listed(options.min_confidence)]
+        names = [story.name for story in listed[: options.top]]
+        labels = []
+        if assessment and names:
+            found, mined = assessment.features, examined.mined
+            wanted = [examples.most_typical(found.sample, name, found.alike[name]) for name in names]
+            quoted = _quote(mined.window, mined.candidates.trie(examined.shortlist.terms[names]), wanted)
+            labels = [
+                self._label(
+                    assessment.terms.names[story.name],
+                    grouping.related(assessment.terms, story),
+                    texts,
+                    story.confidence,
+                )
+                for story, texts in zip(listed, quoted, strict=False)
+            ]
+        columns = examined.shortlist.columns[names]
         rows = figures.rows(columns, labels, counted.counts[:, columns], group)
-        merged = int(counted.merged[: len(plan.periods) + 1].sum())
-        return _Told(Listing(figures, rows, merged, counted.copies), shortlist, stories)
+        merged = int(counted.merged[: len(figures.plan.periods) + 1].sum())
+        return Listing(figures, rows, merged, counted.copies, unlikely=len(stories) - len(listed))
 
     @staticmethod
-    def _fate(told: _Told, mined: Mined, term: int | None) -> Fate:
-        if term is None or term not in mined.terms:
-            return Fate("not a term")
-        shortlist = told.shortlist
-        for story in told.stories:
-            if term == shortlist.terms[story.name]:
-                return Fate("below top")
-            if term in shortlist.terms[list(story.members)]:
-                return Fate("grouped", shortlist.whole.names[story.name])
-        return Fate("common") if term in shortlist.terms else shortlist.fate(term)
+    def _label(term: str, related: list[str], quoted: list[examples.Example], confidence: float | None) -> Label:
+        ids = [each.id or None for each in quoted] if any(each.id for each in quoted) else []
+        return Label(
+            term, related, [each.text for each in quoted], confidence, quoted[0].headline if quoted else None, ids
+        )
+
+    def _latest_use(self, plan: Plan, trie: Trie, counts: Ints, mined: Mined) -> tuple[str, list[examples.Example]]:
+        """A term's spelling and examples: from the window or, where that has none, from the latest period that has."""
+        seen = np.flatnonzero(counts[: len(plan.periods) + 1])
+        if not len(seen):
+            return "", []
+        window, neither = self._corpus.windows(plan.spans[seen[-1]])[None], np.zeros(1, bool)
+        step = functools.partial(usage.usage, trie=trie, voices=counts[seen[-1:]], kept=neither, by_icu=neither)
+        (spellings,) = window.gather(step).ranked_spellings()
+        sample = window.gather(functools.partial(sampling.sample, trie=trie))
+        (quoted,) = _quote(window, trie, [examples.most_typical(sample, 0, np.zeros((sampling.SAMPLE_SIZE,) * 2))])
+        return language_of(spellings[0], mined.language).headword(spellings[0], spellings), quoted
+
+
+def _assess(examined: Examined) -> Assessment | None:
+    return Assessment(examined.shortlist, examined.features, shipped()) if examined.features else None
+
+
+def _quote(window: Window, trie: Trie, wanted: list[Ints]) -> list[list[examples.Example]]:
+    found = window.gather(functools.partial(examples.quotes, trie=trie, wanted=wanted))
+    return [found.of(term, fingerprints) for term, fingerprints in enumerate(wanted)]

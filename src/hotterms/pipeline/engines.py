@@ -23,6 +23,10 @@ class Engine(Protocol):
     @property
     def calendar(self) -> Calendar: ...
 
+    @property
+    def table(self) -> Table | None:
+        """The rows, if a few of them can be fetched at little cost."""
+
     def log(self, words: Words) -> Log:
         """The rows of a term log."""
 

@@ -12,8 +12,7 @@ from hotterms.options import Options
 from hotterms.pipeline.engines import Engine, lister_for
 from hotterms.pipeline.listing import Trace
 from hotterms.pipeline.ranking import assemble, choose_plan
-from hotterms.scoring.figures import Label
-from hotterms.scoring.significance import FEWEST, RISE, Tests
+from hotterms.scoring.significance import RISE, Tests
 from hotterms.tables.plans import Plan
 from hotterms.tables.strays import NO_DATE
 from hotterms.tables.table import Calendar
@@ -31,14 +30,20 @@ def explain(engine: Engine, term: str, options: Options) -> ExplanationData:
     ranking = assemble(plan, {None: trace.listing}, options, engine.reading)
     counts = trace.counts[:, None]
     figures = trace.listing.figures.beside(counts)
-    (own,) = figures.rows(np.array([0]), [Label(trace.name, [], trace.examples)], counts, None)
-    row = next((row for row in ranking.rows if row.term == trace.name), replace(own, rank=0))
+    (own,) = figures.rows(np.array([0]), [trace.label], counts, None)
+    row = next((row for row in ranking.rows if row.term == trace.label.term), replace(own, rank=0))
     fate = _fate(trace, row, bool(figures.listable[0]))
     values = {"rank": row.rank, "count": row.count, "expected": row.expected, "top": options.top}
     return ExplanationData(
         row=row,
         verdict=fate.verdict,
-        reason=Note("verdicts." + fate.verdict.replace(" ", "_"), other=fate.other, **values),
+        reason=Note(
+            "verdicts." + fate.verdict.replace(" ", "_"),
+            other=fate.other,
+            why=fate.why,
+            confidence=fate.confidence,
+            **values,
+        ),
         baselines={name: float(expected[0]) for name, expected in figures.expected_by.items()},
         formula=figures.formula(0),
         tests=_test_notes(figures.tests(0, counts)),
@@ -70,5 +75,5 @@ def _test_notes(tests: Tests) -> list[Note]:
     shares = {"share": tests.share * 100, "high": tests.usual_high * 100}
     return [
         Note("explain.chance", outcome=chance, chance=tests.chance, limit=tests.limit),
-        Note("explain.size", outcome=size, count=tests.count, fewest=FEWEST, rise=RISE, **shares),
+        Note("explain.size", outcome=size, count=tests.count, fewest=tests.fewest, rise=RISE, **shares),
     ]

@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from hotterms.model.findings import Copies, Fate, Group, Row, Span
-from hotterms.scoring.figures import Figures
+from hotterms.scoring.figures import Figures, Label
 from hotterms.support.arrays import Ints
-from hotterms.tables.windows import Plan
+from hotterms.tables.plans import Plan
 
 
 @dataclass
@@ -19,6 +19,8 @@ class Listing:
     rows: list[Row]
     merged: int = 0
     copies: list[Copies] = field(default_factory=list)
+    unlikely: int = 0
+    """Stories that were left out for their low confidence."""
 
 
 class Series(NamedTuple):
@@ -33,11 +35,10 @@ class Trace:
     """What is found out about one term for its explanation."""
 
     listing: Listing
-    name: str
+    label: Label
     counts: Ints
     """In each of the plan's spans."""
     fate: Fate
-    examples: list[str] = field(default_factory=list)
     merged: int = 0
     copies: list[Copies] = field(default_factory=list)
 

@@ -14,7 +14,7 @@ from hotterms.scoring.figures import Figures, Label, Totals, has_history
 from hotterms.scoring.methods import Absent
 from hotterms.support.arrays import Flags
 from hotterms.tables.logs import Log, LogCounts
-from hotterms.tables.windows import Plan, spans_of
+from hotterms.tables.plans import Plan, spans_of
 
 
 class LogLister:
@@ -45,7 +45,7 @@ class LogLister:
             raise plan.no_data(in_window=counts is None)
         name = self._name(term)
         fate = Fate("ignored" if self._ignored(pl.Series([name]))[0] else "below top")
-        return Trace(listing, name, counts.series([name])[:, 0], fate)
+        return Trace(listing, Label(name, [], []), counts.series([name])[:, 0], fate)
 
     def _name(self, term: str) -> str:
         return next((group[0] for group in self._words.merge if term in group), term)

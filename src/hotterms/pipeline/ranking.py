@@ -7,13 +7,13 @@ from hotterms.errors import NoData
 from hotterms.model.findings import LARGEST_GROUPS, Group, RankingData, Reading, Settings
 from hotterms.model.messages import Note, listed
 from hotterms.options import Options
-from hotterms.pipeline.engines import Engine, LocalEngine, lister_for
+from hotterms.pipeline.engines import Engine, lister_for
 from hotterms.pipeline.listing import Lister, Listing
 from hotterms.tables.lengths import DAY
 from hotterms.tables.plans import Plan
 from hotterms.tables.set_aside import rows_after
 from hotterms.tables.strays import TOO_FEW, past_days
-from hotterms.tables.table import Calendar, Table
+from hotterms.tables.table import Calendar
 from hotterms.tables.windows import plan_ranking
 
 _ENOUGH_PERIODS = 3
@@ -26,10 +26,6 @@ def rank(engine: Engine, options: Options) -> RankingData:
     return assemble(plan, lists or lists_of(lister, plan), options, engine.reading)
 
 
-def table_of(engine: Engine) -> Table | None:
-    return engine.table if isinstance(engine, LocalEngine) else None
-
-
 def lists_of(lister: Lister, plan: Plan) -> dict[Group, Listing | None]:
     lister.prepare([plan])
     return lister.lists(plan)
@@ -37,7 +33,7 @@ def lists_of(lister: Lister, plan: Plan) -> dict[Group, Listing | None]:
 
 def choose_plan(engine: Engine, lister: Lister, options: Options) -> tuple[Plan, dict[Group, Listing | None]]:
     """The window that was meant, and its lists if they had to be made to tell."""
-    table = table_of(engine)
+    table = engine.table
     plan = plan_ranking(engine.calendar, options, table)
     if options.at is None and options.split is None and could_hide_surge(engine, plan):
         with suppress(NoData):
@@ -49,7 +45,7 @@ def choose_plan(engine: Engine, lister: Lister, options: Options) -> tuple[Plan,
 
 def could_hide_surge(engine: Engine, plan: Plan) -> bool:
     """Late rows are set aside only if nothing in them is hot. Who asks for months, though, does not mean two days."""
-    return not plan.step.of_calendar and rows_after(engine.calendar, plan, table_of(engine)) >= TOO_FEW
+    return not plan.step.of_calendar and rows_after(engine.calendar, plan, engine.table) >= TOO_FEW
 
 
 def with_surge(lister: Lister, newest: Plan, settled: Plan) -> dict[Group, Listing | None]:
@@ -80,6 +76,8 @@ def assemble(plan: Plan, lists: dict[Group, Listing | None], options: Options, r
         found += _size_notes(plan, options)
     if unlisted := [str(group) for group in groups if not lists[group]]:
         found.append(Note("ranking.groups", count=len(unlisted), names=listed(unlisted, 5)))
+    if any(listing.unlikely and len(listing.rows) < options.top for listing in listings):
+        found.append(Note("judge.unlisted"))
     return RankingData(
         rows=[row for listing in listings for row in listing.rows],
         window=plan.window,
@@ -93,6 +91,7 @@ def assemble(plan: Plan, lists: dict[Group, Listing | None], options: Options, r
             top=int(options.top),
             prior_weight=weights.pop() if len(weights) == 1 else None,
             copies=options.copies,
+            min_confidence=float(options.min_confidence),
         ),
         reading=reading,
         merged=sum(listing.merged for listing in listings),

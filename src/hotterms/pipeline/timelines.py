@@ -10,7 +10,7 @@ from hotterms.model.messages import Message, Note
 from hotterms.options import Options
 from hotterms.pipeline.engines import Engine, lister_for
 from hotterms.pipeline.listing import Lister
-from hotterms.pipeline.ranking import assemble, could_hide_surge, data_notes, gap_notes, lists_of, table_of, with_surge
+from hotterms.pipeline.ranking import assemble, could_hide_surge, data_notes, gap_notes, lists_of, with_surge
 from hotterms.stories.tracking import Tracker
 from hotterms.support import progress
 from hotterms.tables.lengths import WEEK
@@ -43,7 +43,7 @@ def timeline(engine: Engine, options: Options) -> TimelineData:
     found = [*data_notes(engine.reading, engine.calendar, options), *plans[-1].notes]
     found += gap_notes(plans[0], plans[-1])
     found += [note for note in rankings[0].notes if note.kind == "short history"]
-    found += [note for note in rankings[-1].notes if note.kind == "unfinished"]
+    found += [note for note in rankings[-1].notes if note.kind in ("unfinished", "unlikely")]
     if len(rankings) < len(plans):
         found.append(Note("windows.left_out", count=len(plans) - len(rankings)))
     return TimelineData(_followed(rankings, before, Tracker(engine.reading.kind)), found)
@@ -51,7 +51,7 @@ def timeline(engine: Engine, options: Options) -> TimelineData:
 
 def _plans(engine: Engine, lister: Lister, options: Options) -> list[Plan]:
     """As for one ranking, late rows are set aside only if nothing in them is hot."""
-    table = table_of(engine)
+    table = engine.table
     plans = plan_timeline(engine.calendar, options, table)
     if options.end is None and could_hide_surge(engine, plans[-1]):
         with suppress(NoData):

@@ -1,5 +1,6 @@
 """From counts to expected counts, scores and marks: the part that text and term logs share."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,9 @@ class Label(NamedTuple):
     term: str
     related: list[str]
     examples: list[str]
+    confidence: float | None = None
+    headline: str | None = None
+    example_ids: Sequence[str | None] = ()
 
 
 class Figures:
@@ -151,6 +155,9 @@ class Figures:
                 usual=expected[i],
                 baseline=self._baseline(terms.item(i)),
                 group=group,
+                confidence=label.confidence,
+                headline=label.headline,
+                example_ids=list(label.example_ids),
             )
             for i, label in enumerate(labels)
         ]

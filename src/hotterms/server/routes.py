@@ -22,7 +22,6 @@ from hotterms.server.wording import dashboard_phrases, error_response
 from hotterms.store import KeyReused, StoreError
 
 _TERM = (Text, Field(description="The term to explain.", min_length=1))
-_ID = (Text | None, Field(None, description="The field by which rows are kept once."))
 _ROWS = {"application/json": {"schema": {"type": "array", "items": {"type": "object"}}}}
 _STATUS = {NoData: 404, KeyReused: 409, TooLarge: 413, StoreError: 503}
 _CHOICES = {"window": ("30m", "1h", "6h", "1d", "7d"), "history": ("7d", "28d", "91d", "364d"), "method": METHODS}
@@ -30,7 +29,7 @@ _CHOICES = {"window": ("30m", "1h", "6h", "1d", "7d"), "history": ("7d", "28d", 
 Rank: Any = Annotated[query_model("Rank", RANK), Query()]
 Timeline: Any = Annotated[query_model("Timeline", TIMELINE), Query()]
 Explain: Any = Annotated[query_model("Explain", EXPLAIN, term=_TERM), Query()]
-Add: Any = Annotated[query_model("Add", READ, id=_ID), Query()]
+Add: Any = Annotated[query_model("Add", READ), Query()]
 View: Any = Annotated[query_model("View", RANK, term=(Text | None, None)), Query()]
 
 

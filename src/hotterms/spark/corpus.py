@@ -1,7 +1,7 @@
 """Documents on the executors. No voice is in two pieces, so the counts of all pieces add up."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -11,11 +11,12 @@ from pyspark.sql import functions as F
 
 from hotterms.model.findings import Copies, Group, Span
 from hotterms.spark import copies as spark_copies
+from hotterms.spark.folding import Folder
 from hotterms.spark.jobs import CELL, Frames, Run, by_voice, fetch, first_times, gather, mapped
 from hotterms.spark.table import SparkTable
 from hotterms.support.arrays import Ints
 from hotterms.text.corpus import Counted, P, Tries, trie_for
-from hotterms.text.documents import Documents, Folded, with_voices
+from hotterms.text.documents import Documents
 from hotterms.text.kernels import matching, mining
 from hotterms.text.kernels.matching import NO_TERM, Trie
 from hotterms.text.local import LocalWindow
@@ -32,9 +33,10 @@ class SparkCorpus:
             return
         self._index = {span: i for i, span in enumerate(spans)}
         rows, tasks = self._table.in_spans(spans), self._run.tasks(spans)
+        self._folder = Folder.of(rows, copies=self._copies)
         if self._copies:
-            self._marked = spark_copies.mark(self._run, rows, tasks)
-            self._kept = self._marked.filter("original = id").select(*rows.columns)
+            self._marked = spark_copies.mark(self._run, rows, self._folder, tasks)
+            self._kept = self._marked.filter("original = number").select(*rows.columns)
         else:
             self._kept = self._run.keep(by_voice(rows, tasks))
 
@@ -48,9 +50,9 @@ class SparkCorpus:
             piece = LocalWindow(documents)
             return pl.DataFrame({name: [getattr(piece, name)] for name in figures})
 
-        sizes = fetch(_summed(rows, self._copies, measure, ["group"], figures))
+        sizes = fetch(_summed(rows, self._folder, measure, ["group"], figures))
         return {
-            group: SparkWindow(rows.filter(F.col("group").eqNullSafe(group)), tasks, self._copies, *size)
+            group: SparkWindow(rows.filter(F.col("group").eqNullSafe(group)), tasks, self._folder, *size)
             for group, *size in sizes.iter_rows()
         }
 
@@ -65,7 +67,7 @@ class SparkCorpus:
         self.prepare(spans)
         counted: dict[Group, Counted] = {}
         row = {self._index[span]: i for i, span in enumerate(spans)}
-        sums = fetch(_summed(self._within(self._kept, spans), self._copies, count, [*CELL, "key"], ["count"]))
+        sums = fetch(_summed(self._within(self._kept, spans), self._folder, count, [*CELL, "key"], ["count"]))
         for (group, span), cell in sums.partition_by(CELL, as_dict=True).items():
             if (trie := trie_for(tries, group)) is not None:
                 totals = counted.get(group) or counted.setdefault(group, Counted.empty(len(spans), trie.terms))
@@ -84,7 +86,7 @@ class SparkCorpus:
         if not self._copies:
             return {}
         self.prepare([span])
-        marked = self._run.keep(spark_copies.only_holding(self._within(self._marked, [span]), trie))
+        marked = self._run.keep(spark_copies.only_holding(self._within(self._marked, [span]), self._folder, trie))
         largest = spark_copies.largest(marked, list(self._index))
         merged = fetch(marked.groupBy("group").sum("merged")).iter_rows()
         return {group: (rows, largest.get(group, [])) for group, rows in merged}
@@ -97,8 +99,8 @@ class SparkCorpus:
 
 
 class SparkWindow:
-    def __init__(self, rows: DataFrame, tasks: int, copies: bool, voices: int, documents: int, symbols: int) -> None:
-        self._rows, self._tasks, self._copies = rows, tasks, copies
+    def __init__(self, rows: DataFrame, tasks: int, folder: Folder, voices: int, documents: int, symbols: int) -> None:
+        self._rows, self._tasks, self._folder = rows, tasks, folder
         self.voices, self.documents, self.symbols = voices, documents, symbols
 
     def mine(self, floor: float) -> mining.Phrases:
@@ -108,7 +110,7 @@ class SparkWindow:
             return pl.DataFrame(mining.next_tally(documents, levels), schema=["key", "voices"], orient="col")
 
         while len(levels) < mining.LONGEST_PHRASE:
-            sums = _summed(self._rows, self._copies, tally, ["key"], ["voices"])
+            sums = _summed(self._rows, self._folder, tally, ["key"], ["voices"])
             frequent = fetch(sums.filter(F.col("voices") >= floor).select("key"))["key"]
             if frequent.is_empty():
                 break
@@ -116,29 +118,25 @@ class SparkWindow:
         return mining.assemble(levels)
 
     def gather(self, step: Callable[[Documents], P]) -> P:
-        copies = self._copies
+        folder = self._folder
 
         def parts(pieces: Frames) -> Iterator[P]:
-            return (step(documents) for _, _, documents in _documents(pieces, copies))
+            return (step(documents) for _, _, documents in folder.documents(pieces))
 
         return gather(self._rows, self._tasks, parts, lambda a, b: a.merge(b))
 
 
-def _documents(pieces: Iterable[pl.DataFrame], copies: bool) -> Iterator[tuple[Group, int, Documents]]:
-    """Each piece's documents, cell by cell."""
-    for piece in pieces:
-        folded = Folded(piece)
-        for group, span, rows in piece.with_row_index().group_by(CELL).agg("index").iter_rows():
-            yield group, span, with_voices(folded, np.array(rows, np.int64), copies=copies)
-
-
 def _summed(
-    rows: DataFrame, copies: bool, step: Callable[[Group, Documents], pl.DataFrame], keys: list[str], values: list[str]
+    rows: DataFrame,
+    folder: Folder,
+    step: Callable[[Group, Documents], pl.DataFrame],
+    keys: list[str],
+    values: list[str],
 ) -> DataFrame:
     """Run a step on all documents, and add up its `values` by `keys`, which may name the group and the span."""
 
     def work(pieces: Frames) -> Frames:
-        for group, span, documents in _documents(pieces, copies):
+        for group, span, documents in folder.documents(pieces):
             yield step(group, documents).with_columns(group=pl.lit(group, pl.String), span=span)
 
     found = mapped(rows, keys + values, work, voices=True)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 class SparkEngine(ExitStack):
     """Frees what it has persisted when its block ends."""
 
+    table = None
+
     def __init__(self, frame: DataFrame, options: Options) -> None:
         super().__init__()
         self._table = SparkTable(frame, replace(options, ignore=None, keep=None, merge=None))

@@ -30,7 +30,7 @@ FAN_IN = 16
 CELL = ["group", "span"]
 """Rows are counted within these. `group` is null without `by`, and `span` indexes the spans asked for."""
 
-_TYPES = dict.fromkeys(("group", "text", "term", "author"), pa.string()) | {"part": pa.binary()}
+_TYPES = dict.fromkeys(("group", "text", "term", "author", "id"), pa.string()) | {"part": pa.binary()}
 """Every other column holds 64-bit integers."""
 _SPARK_TYPES = {pa.string(): StringType(), pa.binary(): BinaryType(), pa.int64(): LongType()}
 

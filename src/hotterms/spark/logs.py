@@ -14,7 +14,7 @@ from hotterms.spark.jobs import CELL, Frames, Run, by_voice, fetch, first_times,
 from hotterms.spark.table import SparkTable
 from hotterms.support.arrays import Ints
 from hotterms.tables.logs import LogCounts, Sums, count_terms, first_rows, with_merges
-from hotterms.tables.windows import Plan
+from hotterms.tables.plans import Plan
 
 
 class SparkLog:

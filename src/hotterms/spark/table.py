@@ -49,10 +49,10 @@ class SparkTable:
                 passes.append(each)
         return profile, passes
 
-    def in_spans(self, spans: Sequence[Span], *, ids: bool = False) -> DataFrame:
+    def in_spans(self, spans: Sequence[Span]) -> DataFrame:
         """Each row once for every span that holds it. `time` is in microseconds, and `author` is always there.
 
-        With `ids`, the rows of a text that has a column of them also have `id`, a string.
+        The rows of a text that has a column of them also have `id`, a string.
         """
         source, zone, used = self._source, self.calendar.zone, self.reading.columns
         limits = np.array([[zones.microseconds(moment) for moment in span] for span in spans])
@@ -63,8 +63,7 @@ class SparkTable:
             "count": pl.col("count") if "count" in used else pl.lit(1),
             "time": pl.col("time").to_physical(),
         }
-        carried = {"term": "id"} if ids and self.reading.kind == "text" and "id" in used else {}
-        columns |= {name: pl.col(real) for name, real in carried.items()}  # `mapped` takes "id" for a number.
+        carried = ["id"] if self.reading.kind == "text" and "id" in used else []
 
         def spread(pieces: Frames) -> Frames:
             for batch in source.batches(pieces, Tally()):
@@ -74,9 +73,7 @@ class SparkTable:
                 ranges = ranges.select("span", row=pl.int_ranges("start", "end")).explode("row")
                 yield rows[ranges["row"]].with_columns(ranges["span"])
 
-        return mapped(
-            self._frame, [*CELL, "time", self.reading.kind, "author", "count", *carried], spread
-        ).withColumnsRenamed(carried)
+        return mapped(self._frame, [*CELL, "time", self.reading.kind, "author", "count", *carried], spread)
 
 
 def _survey(source: Source, empty: Profile, pieces: Frames) -> _Pass | Error:

@@ -1,96 +1,103 @@
-"""Terms that share documents become one row."""
+"""Terms become stories, by what the judge says of each term and of each two."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from hotterms.stories.names import holds
+from hotterms.stories.names import holds, overlaps, skeleton
 from hotterms.support.arrays import Flags, Floats, Ints
 
-SHARED = 0.5
-"""Two terms tell one story if this much of the documents of the one with the lower score hold the other."""
-
-_MINOR = 0.2
-"""A hot term is not given up for a name that is in fewer of its documents than this."""
-
+JOINS = 0.25
+"""How likely a term must tell a story to join it. It is low, since a repeat costs a reader more than a miss."""
+_SPEAKS_FOR = 0.15
+"""From this probability as a name, a member can bring others into its story."""
+_WEAK = 0.2
+_FOUNDER = 0.2
+"""The weight of a story's first member in a match. The rest goes to its closest, so a story can't wander far."""
+_BREADTH, _HOT_BONUS = 0.15, 1.15
+"""Between good names, the one that more people use is the better, and so is one that is hot itself."""
+_CLOSE, _TELLS = 0.6, 0.1
+"""A related term is this likely to tell the story, or else this likely to be a name."""
 MOST_RELATED = 8
-_FULL_LIST = 10
 
 
 @dataclass(frozen=True)
-class Terms:
-    """Whole terms, numbered from the best score down."""
+class Judged:
+    """A window's shortlisted terms, numbered from the best score down."""
 
     names: list[str]
-    documents: Ints
-    merit: Floats
-    """How well each would name its story."""
-    weak: Flags
-    """Those that say too little to be a story of their own, unless the list is short or has nothing hot."""
+    counts: Ints
+    probabilities: Floats
+    """That each is a good name for a story."""
+    together: Floats
+    """That each two tell one story."""
     hot: Flags
-    rising: Flags
-    """Those that have risen enough to be worth naming beside another, even in few of its documents."""
+    whole: Flags
     clause: Flags
-    """Those that may be no more than another term and what followed it."""
+    undroppable: Flags
+    """Hot and well formed."""
+    given: Flags
+    """From the user's word lists, and so preferred as names."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Story:
     name: int
-    members: dict[int, float] = field(default_factory=dict)
-    """Each with the share of the name's documents that hold it; 0 where that is not known."""
+    members: list[int]
+    """The likeliest name first."""
+    confidence: float
+    undroppable: bool
+
+    def is_listed(self, min_confidence: float) -> bool:
+        return self.undroppable or self.confidence >= min_confidence
 
 
-def group(terms: Terms, first: Ints, second: Ints, both: Ints) -> list[Story]:
-    """The stories, best first. `both[i]` documents hold the term `first[i]` and the worse term `second[i]`."""
-    close = _close_terms(terms.documents, first, second, both)
-    weak, hot, any_hot = terms.weak.tolist(), terms.hot.tolist(), False
-    documents = terms.documents.tolist()
-    stories: dict[int, Story] = {}
-    for term in np.lexsort((np.where(terms.weak, 0, -terms.merit), terms.weak)).tolist():
-        matches = [(other, share) for other, share in close.get(term, ()) if other in stories]
-        if matches and (weak[term] or not hot[term] or matches[0][1] >= _MINOR):
-            match, share = matches[0]
-            stories[match].members[term] = share * documents[term] / documents[match]
-        elif not weak[term] or (not any_hot if hot[term] else len(stories) < _FULL_LIST):
-            minor = [stories.pop(other) for other, _ in matches]
-            stories[term] = Story(term, {each: 0 for story in minor for each in (story.name, *story.members)})
-            any_hot |= hot[term]
-    return [stories[name] for name in sorted(stories)]
+def group(terms: Judged) -> list[Story]:
+    """Every term is in one story. The likeliest names found stories first, and the others join them if they can."""
+    size, together = len(terms.names), terms.together
+    founders, closest = np.zeros((2, size, size))
+    # A hot term must stand somewhere, so a poor name joins a story on less evidence, before it makes a row.
+    bars = np.where(terms.hot, JOINS * terms.probabilities.clip(min=_WEAK), JOINS)
+    stories: list[list[int]] = []
+    for term in np.argsort(-terms.probabilities, kind="stable").tolist():
+        matches = _FOUNDER * founders[: len(stories), term] + (1 - _FOUNDER) * closest[: len(stories), term]
+        if stories and matches[best := int(matches.argmax())] > bars[term]:
+            stories[best].append(term)
+            if terms.probabilities[term] >= _SPEAKS_FOR or terms.hot[term]:
+                np.maximum(closest[best], together[term], out=closest[best])
+        else:
+            founders[len(stories)] = closest[len(stories)] = together[term]
+            stories.append([term])
+    merit = (terms.probabilities * terms.counts**_BREADTH * np.where(terms.hot, _HOT_BONUS, 1)).tolist()
+    given, undroppable = terms.given.tolist(), terms.undroppable.tolist()
+    found = [
+        Story(
+            name=max(members, key=lambda term: (given[term], merit[term])),
+            members=members,
+            confidence=round(terms.probabilities.item(members[0]), 3),
+            undroppable=any(undroppable[term] for term in members),
+        )
+        for members in stories
+    ]
+    return sorted(found, key=lambda story: story.name)
 
 
-def _close_terms(documents: Ints, first: Ints, second: Ints, both: Ints) -> dict[int, list[tuple[int, float]]]:
-    """For each term, those that it can't be listed beside, with its share of documents in each, largest first."""
-    ours, theirs, both = np.append(first, second), np.append(second, first), np.append(both, both)
-    share = both / documents[ours]
-    linked = np.flatnonzero((share >= SHARED) | (both >= SHARED * documents[np.maximum(ours, theirs)]))
-    linked = linked[np.lexsort((theirs[linked], -share[linked]))]
-    close: dict[int, list[tuple[int, float]]] = {}
-    for term, other, part in zip(ours[linked].tolist(), theirs[linked].tolist(), share[linked].tolist(), strict=True):
-        close.setdefault(term, []).append((other, part))
-    return close
-
-
-def related(terms: Terms, story: Story) -> list[str]:
+def related(terms: Judged, story: Story) -> list[str]:
     """The other members, best first, without those that cut into the name or say again what is already said."""
     name = terms.names[story.name]
+    said = [skeleton(name)]
     found: list[str] = []
-    for member, share in sorted(story.members.items()):
-        if not (terms.rising[member] or share >= SHARED):
-            continue
-        other = terms.names[member]
-        if name in other:
-            padded = terms.clause[member] or share < _MINOR
-        else:
-            padded = _overlap(name, other) or _overlap(other, name)
-        if not (padded or any(holds(a, other) or holds(other, a) for a in found)):
+    for member in sorted(story.members, key=lambda term: not terms.undroppable[term]):
+        other, likely = terms.names[member], terms.probabilities[member] >= _TELLS
+        padded = said[0] in skeleton(other)
+        nested = padded or holds(name, other)
+        close = not nested and (terms.together[story.name, member] >= _CLOSE or terms.undroppable[member])
+        cuts_name = not nested and (overlaps(name, other) or overlaps(other, name))
+        repeats = skeleton(other) in said or any(holds(a, other) or holds(other, a) for a in found)
+        reads_well = terms.whole[member] and not (terms.clause[member] and (padded or not likely))
+        if reads_well and (likely or close) and not (cuts_name or repeats):
             found.append(other)
+            said.append(skeleton(other))
         if len(found) == MOST_RELATED:
             break
     return found
-
-
-def _overlap(left: str, right: str) -> bool:
-    """Whether one Chinese term ends in a part of the other's start."""
-    sizes = range(1, min(len(left), len(right)))
-    return not right[0].isascii() and right[0] in left and any(left.endswith(right[:size]) for size in sizes)

@@ -1,5 +1,6 @@
 """When two names mean one story."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from hotterms.support.han import has_han
@@ -33,3 +34,14 @@ def holds(longer: str, shorter: str) -> bool:
 def _inside_word(text: str, at: int) -> bool:
     pair = text[max(at - 1, 0) : at + 1]
     return len(pair) == 2 and pair.isalnum() and not has_han(pair)
+
+
+def skeleton(name: str) -> str:
+    """What two spellings of a name share, such as Pokémon and pokemon, or #BlueMoon and blue moon."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+
+
+def overlaps(left: str, right: str, least: int = 1) -> bool:
+    """Whether one Chinese term ends in a part of the other's start."""
+    sizes = range(least, min(len(left), len(right)))
+    return not right[0].isascii() and right[0] in left and any(left.endswith(right[:size]) for size in sizes)

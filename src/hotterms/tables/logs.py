@@ -12,8 +12,8 @@ from hotterms.reading.words import Words
 from hotterms.support.arrays import Ints
 from hotterms.support.cache import Cache
 from hotterms.support.threads import in_threads
+from hotterms.tables.plans import Plan
 from hotterms.tables.table import Table, earliest, identity, in_order
-from hotterms.tables.windows import Plan
 
 
 class Sums(NamedTuple):

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from functools import cached_property
-from typing import cast
 
 from hotterms.errors import Error, NoData
 from hotterms.model.findings import Baseline, Days, Span
@@ -15,7 +14,6 @@ from hotterms.tables.table import Calendar
 
 MOST_PERIODS = 4000
 _ONE_DAY = Length(1, "d")
-_DATES = cast(Baseline, "dates")
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class Plan:
             found["hours"] = self._repeats(seen, DAY)
         if self.unfinished and self.step.of_calendar and self.length > WEEK:
             whole = [period for period in self.periods if period.start == self.step.before(period.end)]
-            found[_DATES] = [Span(start, min(end, start + (seen.end - seen.start))) for start, end in whole]
+            found["dates"] = [Span(start, min(end, start + (seen.end - seen.start))) for start, end in whole]
         return found
 
     @cached_property

@@ -9,6 +9,7 @@ import polars as pl
 
 from hotterms.model.findings import LARGEST_GROUPS, Copies, Span
 from hotterms.support.arrays import Flags, Ints
+from hotterms.text.cleaning import blank_notices, cleaned
 from hotterms.text.kernels.copies import SHORTEST_COPY, find_originals
 from hotterms.text.kernels.hashing import Strings, add_up
 from hotterms.text.kernels.symbols import Symbols, fold
@@ -17,11 +18,14 @@ _QUOTED = 200
 
 
 class Folded:
-    """A frame of rows, folded."""
+    """A frame of rows, cleaned and folded."""
 
     def __init__(self, frame: pl.DataFrame) -> None:
-        self.text = Strings.of(frame["text"])
+        self.frame = frame.select(pl.selectors.by_name("text", "id", require_all=False))
+        """The documents as they were written."""
+        self.text = Strings.of(cleaned(frame["text"]))
         self.symbols: Symbols = fold(self.text)
+        blank_notices(self.symbols)
         self.fingerprints = self.text.fingerprints()
         self.times: Ints = frame["time"].to_physical().to_numpy()
         nobody = np.zeros(len(frame), np.int64)
@@ -37,7 +41,7 @@ class Folded:
 
     @property
     def nbytes(self) -> int:
-        return self.text.data.nbytes + self.symbols.values.nbytes + 64 * len(self.times)
+        return 2 * self.text.data.nbytes + self.symbols.values.nbytes + 64 * len(self.times)
 
 
 @dataclass(frozen=True)

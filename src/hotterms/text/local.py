@@ -4,8 +4,10 @@ import functools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 import numpy as np
+import polars as pl
 
 from hotterms.model.findings import Copies, Group, Span
 from hotterms.model.messages import Message
@@ -17,7 +19,7 @@ from hotterms.tables.table import Table, earliest, identity, in_order
 from hotterms.tables.zones import microseconds
 from hotterms.text.corpus import Counted, P, Tries, trie_for
 from hotterms.text.documents import Documents, Folded, Merged, largest_groups, merge_copies, with_voices
-from hotterms.text.kernels import matching, mining
+from hotterms.text.kernels import boilerplate, matching, mining
 from hotterms.text.kernels.matching import Trie
 from hotterms.text.terms.mentions import first_mentions, holding
 
@@ -152,7 +154,7 @@ class LocalCorpus:
         if "group" in frame.columns:
             names = frame["group"].unique().sort().to_list()
             codes = frame["group"].rank("dense").to_numpy() - 1
-        del frame
+        overlapping = any(later.start < span.end for span, later in pairwise(block))
         order = np.argsort(folded.times) if len(block) > 1 else np.arange(len(folded.times))
         limits = np.array([[microseconds(moment) for moment in span] for span in block])
         cuts = np.searchsorted(folded.times[order], limits).tolist() if len(block) > 1 else [(0, len(order))]
@@ -163,14 +165,21 @@ class LocalCorpus:
                 rows = rows[np.argsort(codes[rows])]
                 parts = np.split(rows, np.flatnonzero(np.diff(codes[rows])) + 1)
                 members = {names[codes[part[0]]]: part for part in parts}
-            periods = {group: self._period(folded, part, span) for group, part in members.items()}
+            shared = frame if overlapping else None
+            periods = {group: self._period(folded, part, span, shared) for group, part in members.items()}
             if self._cache:
                 self._cache.put(self._key(span), periods, 500 + folded.nbytes * len(rows) // max(len(order), 1))
             yield span, periods
 
-    def _period(self, folded: Folded, rows: Ints, span: Span) -> Period:
+    def _period(self, folded: Folded, rows: Ints, span: Span, shared: pl.DataFrame | None) -> Period:
+        """`shared` is the frame, if other spans have some of these rows and may need them as they are."""
         if not self._copies:
             return Period(with_voices(folded, rows, copies=False), None, 0, [])
+        segments = boilerplate.segments(folded.symbols, rows)
+        if (marked := boilerplate.boilerplate(folded.symbols, segments, boilerplate.shared(segments))).any():
+            if shared is not None:
+                return self._period(Folded(shared[rows]), np.arange(len(rows)), span, None)
+            boilerplate.blank(folded.symbols, segments, marked)
         rows, merged = merge_copies(folded, rows)
         documents = with_voices(folded, rows, copies=True)
         return Period(documents, merged, int(merged.counts.sum()), largest_groups(folded, merged, span))

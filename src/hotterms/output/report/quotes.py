@@ -49,12 +49,19 @@ def is_wide(character: str) -> bool:
 
 
 def _pattern(term: str) -> str:
-    """The term however it is spaced. A Latin word matches whole."""
+    """The term however it is spaced. A Latin word matches whole, as a singular or a plural."""
     folded = term.translate(_FOLDS)
     pieces = re.findall(rf"[a-z0-9]+|[^{_JOINERS}]", folded) or [folded]
     before = "(?<![a-z0-9])" if re.match("[a-z0-9]", pieces[0]) else ""
+    pieces = [piece.removesuffix("s") if len(piece) > 3 else piece for piece in pieces]
     after = "(?![a-z0-9])" if re.match("[a-z0-9]", pieces[-1]) else ""
-    return before + f"[{_JOINERS}]*".join(map(re.escape, pieces)) + after
+    return (
+        before
+        + f"[{_JOINERS}]*".join(
+            re.escape(piece) + "(?:e?s)?" * (piece.isascii() and piece.isalpha()) for piece in pieces
+        )
+        + after
+    )
 
 
 def _reach(text: str, columns: int) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from hotterms.support.arrays import Ints
 from hotterms.text.kernels.hashing import factorize, mix
 from hotterms.text.kernels.jit import kernel
-from hotterms.text.kernels.symbols import Symbols
+from hotterms.text.kernels.symbols import Symbols, length
 
 SHORTEST_COPY = 20
 """Shorter texts are never copies: many people do type the same few words."""
@@ -37,7 +37,7 @@ def _runs(values: Ints, limits: Ints, rows: Ints, text: Ints, seen: Ints, hashes
         size, state, first = 0, 0, out
         for at in range(limits[rows[i]], limits[rows[i] + 1]):
             text[np.uint64(size)] = abs(values[np.uint64(at)])
-            size += values[np.uint64(at)] != 0
+            size += length(values[np.uint64(at)])
         for at in range(size):
             state = state * _BASE + text[at]
             if at >= _RUN:

@@ -15,7 +15,7 @@ from hotterms.text.documents import Documents
 from hotterms.text.kernels.hashing import EMPTY, add_up, factorize, mix
 from hotterms.text.kernels.jit import kernel
 
-LONGEST_PHRASE = 16
+LONGEST_PHRASE = 24
 _LOW = 0xFFFFFFFF
 
 
@@ -75,7 +75,7 @@ class Miner:
     def __init__(self, documents: Documents) -> None:
         self._documents = documents
         symbols = documents.folded.symbols
-        room = int(symbols.sizes[documents.rows].sum())
+        room = int((symbols.bounds[documents.rows + 1] - symbols.bounds[documents.rows] - 1).sum())
         self._keys = np.empty(room, np.int64)
         self._owners = np.empty(room, np.int32)
         self._linked = np.empty(room, np.bool_)

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from hotterms.support.arrays import Bytes, Ints
-from hotterms.text.kernels.characters import DIGIT, HAN, INVISIBLE, KIND_SHIFT, LETTER, POINT, SPACE
+from hotterms.text.kernels.characters import ACCENT, DIGIT, INVISIBLE, KIND_SHIFT, LETTER, POINT, SPACE, UNSPACED
 from hotterms.text.kernels.jit import helper
 
 PADDING = 8
 
 AMPERSAND, APOSTROPHE, AT, COLON, COMMA, DOLLAR, DOT, HASH, HYPHEN, PLUS, SLASH = map(ord, "&'@:,$.#-+/")
-_SEMICOLON, _LESS, _GREATER, _OPEN, _CLOSE, _ZERO, _A, _X = map(ord, ";<>[]0ax")
+_SEMICOLON, _LESS, _GREATER, _OPEN, _CLOSE, _ZERO, _A, _X, _BANG = map(ord, ";<>[]0ax!")
 _J, _S, _W = (ord(letter) | LETTER << KIND_SHIFT for letter in "jsw")
-_LONGEST_NAME, _LONGEST_EMOTICON = 30, 12
+_LONGEST_NAME, _LONGEST_EMOTICON, _LONGEST_SHORTCODE = 30, 12, 60
 
 
 @helper
@@ -31,7 +31,14 @@ def in_word(entry: int) -> bool:
 
 
 @helper
-def decode(data: Bytes, at: int, end: int, table: Ints, entities: Ints, chars: Ints, offsets: Ints) -> int:
+def _is_ascii_word(entry: int) -> bool:
+    return in_word(entry) and entry & POINT < 128
+
+
+@helper
+def decode(
+    data: Bytes, at: int, end: int, table: Ints, entities: Ints, accents: Ints, chars: Ints, offsets: Ints
+) -> int:
     """Fold UTF-8 into `chars`, from index 1, with each one's byte offset in `offsets`. Returns their end."""
     count = 1
     while at < end:
@@ -51,12 +58,23 @@ def decode(data: Bytes, at: int, end: int, table: Ints, entities: Ints, chars: I
         entry = table[np.uint64(point)] if point < len(table) else 0
         chars[np.uint64(count)], offsets[np.uint64(count)] = entry, offset
         count += 1
-        if kind(entry) == INVISIBLE:
+        if INVISIBLE <= kind(entry) <= ACCENT:
             count -= 1
+            chars[count - 1] = _composed(chars[count - 1], entry, accents)
     for pad in range(PADDING):
         chars[np.uint64(count + pad)] = 0
     offsets[count] = end
     return count
+
+
+@helper
+def _composed(letter: int, accent: int, accents: Ints) -> int:
+    """The letter with the accent that was typed after it, if Unicode has such a letter."""
+    key, low, high = (letter & POINT) << KIND_SHIFT | accent & POINT, 0, len(accents) - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if accents[middle, 0] < key else (low, middle)
+    return int(accents[low, 1]) if accents[low, 0] == key else letter
 
 
 @helper
@@ -95,7 +113,7 @@ def word_end(chars: Ints, offsets: Ints, at: int) -> int:
         if not joins:
             break
         at += 1
-    if before == LETTER and mark == PLUS and after < HAN:
+    if before == LETTER and mark == PLUS and after < UNSPACED:
         return at + 2 if chars[at + 1] == PLUS else at + 1
     if before == LETTER and mark == HASH and at == start + 1 and after != LETTER:
         return at + 1
@@ -134,26 +152,31 @@ def link_end(chars: Ints, offsets: Ints, start: int, end: int) -> int:
 
 @helper
 def markup_end(chars: Ints, at: int, end: int) -> int:
-    """Past the @name, [emoticon], <tag>, stray 's or repost tail that begins here; else past this character."""
+    """Past the @name, [emoticon], :emoji:, <tag>, stray 's or repost tail that begins here, or else this mark."""
     mark, ahead = chars[at], at + 1
     if mark == AT:
-        while ahead <= at + _LONGEST_NAME and (kind(chars[ahead]) >= HAN or chars[ahead] == HYPHEN):
+        while ahead <= at + _LONGEST_NAME and (kind(chars[ahead]) >= UNSPACED or chars[ahead] == HYPHEN):
             ahead += 1
         return ahead
     if mark == SLASH and chars[ahead] == SLASH:
         return end if chars[at + 2] == AT or (kind(chars[at + 2]) == SPACE and chars[at + 3] == AT) else ahead
     if mark == APOSTROPHE and chars[ahead] == _S and not in_word(chars[at + 2]):
         return at + 2
-    if mark == _OPEN:
+    if mark == COLON and not in_word(chars[at - 1]):
+        while ahead <= at + _LONGEST_SHORTCODE and (_is_ascii_word(chars[ahead]) or chars[ahead] in (HYPHEN, PLUS)):
+            ahead += 1
+        if ahead > at + 1 and chars[ahead] == COLON and (chars[at - 1] != COLON or not in_word(chars[ahead + 1])):
+            return ahead + 1
+    elif mark == _OPEN:
         room = _LONGEST_EMOTICON
-        while kind(chars[ahead]) >= HAN and room > 0:
-            room -= 2 if kind(chars[ahead]) == HAN else 1
+        while kind(chars[ahead]) >= UNSPACED and room > 0:
+            room -= 2 if kind(chars[ahead]) == UNSPACED else 1
             ahead += 1
         if chars[ahead] == _CLOSE:
             return ahead + 1
-    elif mark == _LESS and (chars[ahead] == SLASH or kind(chars[ahead]) == LETTER):
+    elif mark == _LESS and (chars[ahead] in (SLASH, COLON, AT, HASH, _BANG) or kind(chars[ahead]) == LETTER):
         quoted = False
-        while ahead < end and chars[ahead] != _LESS and (quoted or kind(chars[ahead]) != HAN):
+        while ahead < end and chars[ahead] != _LESS and (quoted or kind(chars[ahead]) != UNSPACED):
             if chars[ahead] == _GREATER:
                 return ahead + 1
             quoted ^= chars[ahead] == 34

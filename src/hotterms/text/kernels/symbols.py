@@ -1,10 +1,10 @@
-"""Text becomes symbols: one for each Han character, one for each word or number.
+"""Text becomes symbols: one for each character of Han, kana or Thai, one for each word or number.
 
 A symbol is a 64-bit integer, the same wherever the text is folded:
 
 - `BREAK`, which ends every document and stands for punctuation and markup;
-- a Han character's folded code point;
-- a word's hash, with the bit `WORD` set, and `NUMBER` too if it has no letter;
+- such a character's folded code point;
+- the hash of a word without its endings, with the bit `WORD` set, and `NUMBER` too if it has no letter;
 - the negative of one of those, where it is *muted*: part of a date or an amount. No phrase is discovered
   across a muted symbol, but a known phrase is counted there, so users can keep a term such as 618.
 """
@@ -17,10 +17,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from hotterms.support.arrays import Bytes, Ints
+from hotterms.support.arrays import Bytes, Flags, Ints
 from hotterms.text import languages
-from hotterms.text.kernels import characters
-from hotterms.text.kernels.characters import DIGIT, HAN, LETTER, POINT, SPACE
+from hotterms.text.kernels import characters, numbers, stemming
+from hotterms.text.kernels.characters import DIGIT, LETTER, POINT, SPACE, UNSPACED
 from hotterms.text.kernels.hashing import Strings, mix
 from hotterms.text.kernels.jit import helper, kernel
 from hotterms.text.kernels.scanning import (
@@ -38,18 +38,21 @@ from hotterms.text.kernels.scanning import (
     without_possessive,
     word_end,
 )
-from hotterms.text.languages import en, zh
+from hotterms.text.languages import zh
 
 BREAK = 0
 WORD = 1 << 62
 NUMBER = 1 << 61
 
-_MIDDLE_DOT, _PERCENT = ord("·"), ord("%")
-_CURRENCIES = tuple(map(ord, "$¥£€"))
+SENTENCE, LINE, PARAGRAPH = range(1, 4)
+LEVEL_BITS = 2
+
+_MIDDLE_DOT, _NEWLINE = map(ord, "·\n")
+_FULL_STOPS = tuple(map(ord, "。!?"))
 _DAY, _MONTH, _NUMBERED, _ORDINAL = map(ord, (zh.DAY, zh.MONTH, zh.NUMBERED, zh.ORDINAL))
 _DATELINE_ENDINGS, _UNIT_ENDINGS = tuple(map(ord, zh.DATELINE_ENDINGS)), tuple(map(ord, zh.UNIT_ENDINGS))
-_ORDINAL_ENDINGS = tuple(map(int.from_bytes, en.ORDINAL_ENDINGS.encode().split()))
-_UNIT_LETTERS = tuple(map(int.from_bytes, en.UNIT_ENDINGS.encode().split()))
+_FIRST_HAN = 0x3000
+"""Kana follow; the other unspaced scripts come before."""
 _TAG = -1
 _LONGEST_DATELINE = 12
 _LONGEST_WORD = 64
@@ -57,11 +60,14 @@ _LONGEST_WORD = 64
 
 
 class Symbols(NamedTuple):
-    """Document i is `values[bounds[i]:bounds[i + 1]]`, and has `sizes[i]` symbols that are no break."""
+    """Document i is `values[bounds[i]:bounds[i + 1]]`, and `sizes[i]` of its symbols add to its `length`."""
 
     values: Ints
     bounds: Ints
     sizes: Ints
+    stops: Ints
+    stop_bounds: Ints
+    """Where a document's second and later sentences and lines start, as `position << LEVEL_BITS | level`."""
     byte_ranges: Ints
     """If asked for, each symbol's first byte and the byte after its last."""
 
@@ -69,7 +75,7 @@ class Symbols(NamedTuple):
 def fold(strings: Strings, rows: Ints | None = None, *, locate: bool = False) -> Symbols:
     """Fold the strings, or those of `rows`, in that order."""
     symbols = _split(strings, rows, locate)
-    _mute(symbols.values, *_amount_words())
+    _mute(symbols.values, word_list("magnitudes"), word_list("units"), word_list("number_prefixes"))
     return symbols
 
 
@@ -80,15 +86,21 @@ def fold_terms(terms: Iterable[str]) -> list[tuple[int, ...]]:
     return [tuple(values[start : end - 1]) for start, end in pairwise(bounds)]
 
 
+@functools.cache
 def word_symbols(words: str) -> Ints:
     """The symbols of words and Han characters that are written apart by spaces."""
     return np.array([symbols[0] for symbols in fold_terms(words.split())], np.int64)
 
 
 @functools.cache
-def _amount_words() -> tuple[Ints, Ints, Ints]:
-    magnitudes, units, prefixes = map(languages.words, ("MAGNITUDES", "UNITS", "NUMBER_PREFIXES"))
-    return word_symbols(magnitudes), word_symbols(units), word_symbols(prefixes)
+def word_list(*names: str) -> Ints:
+    """Some of the languages' lists, as sorted symbols."""
+    return np.unique(np.concatenate([word_symbols(languages.words(name)) for name in names]))
+
+
+def is_listed(symbols: Ints, *names: str) -> Flags:
+    words = word_list(*names)
+    return np.equal(words.take(np.searchsorted(words, symbols), mode="clip"), symbols)
 
 
 def _split(strings: Strings, rows: Ints | None, locate: bool) -> Symbols:
@@ -100,10 +112,13 @@ def _split(strings: Strings, rows: Ints | None, locate: bool) -> Symbols:
     values, byte_ranges = np.empty(room, np.int64), np.empty((room if locate else 0, 2), np.int64)
     bounds, sizes = np.zeros(len(starts) + 1, np.int64), np.empty(len(starts), np.int64)
     scratch = np.zeros((2, int(lengths.max(initial=0)) + PADDING + 1), np.int64)
-    tables = characters.table(), characters.entities()
-    _fold(strings.data, starts, ends, *tables, scratch[0], scratch[1], values, bounds, sizes, byte_ranges)
+    stops, stop_bounds = np.empty(room // 2, np.int64), np.zeros(len(starts) + 1, np.int64)
+    tables = characters.table(), characters.entities(), characters.compositions(), stemming.rules()
+    symbols = Symbols(values, bounds, sizes, stops, stop_bounds, byte_ranges)
+    _fold(strings.data, starts, ends, *tables, scratch[0], scratch[1], *symbols)
     values.resize(int(bounds[-1]), refcheck=False)
-    return Symbols(values, bounds, sizes, byte_ranges)
+    stops.resize(int(stop_bounds[-1]), refcheck=False)
+    return symbols
 
 
 @kernel
@@ -113,61 +128,86 @@ def _fold(
     ends: Ints,
     table: Ints,
     entities: Ints,
+    accents: Ints,
+    endings: Ints,
     chars: Ints,
     offsets: Ints,
     values: Ints,
     bounds: Ints,
     sizes: Ints,
+    stops: Ints,
+    stop_bounds: Ints,
     byte_ranges: Ints,
 ) -> None:
-    out = 0
+    out, stopped = 0, 0
     for row in range(len(starts)):
-        end = decode(data, starts[row], ends[row], table, entities, chars, offsets)
-        at, size, previous = 1, 0, 0
+        end = decode(data, starts[row], ends[row], table, entities, accents, chars, offsets)
+        at, size, previous, level = 1, 0, 0, 0
         while at < end:
             entry = chars[np.uint64(at)]
             start = at
             at += 1
             stop, symbol, current = at, entry & POINT, kind(entry)
-            if current == HAN:
+            if current == UNSPACED:
                 # A space parts Han from Han, as in a list of keywords, but not from a word: "B 站".
-                apart = previous == HAN and kind(chars[np.uint64(start - 1)]) == SPACE
+                apart = previous == UNSPACED and kind(chars[np.uint64(start - 1)]) == SPACE
             elif current == SPACE or _joins(chars, start):
                 continue
             elif current >= LETTER or _opens_tag(chars, start):
                 first = start if current >= LETTER else at
                 at = word_end(chars, offsets, first)
                 stop = without_possessive(chars, first, at)
-                symbol = _word(chars, first if entry == HASH else start, stop)
                 current = LETTER if first == start else _TAG
                 apart = current == _TAG and previous == _TAG
-                link = link_end(chars, offsets, first, at) or at * (at - first > _LONGEST_WORD)
+                is_blob = at - first > _LONGEST_WORD or numbers.is_hash(chars, first, at)
+                link = link_end(chars, offsets, first, at) or at * is_blob
                 if link:
                     at, symbol, apart = link, BREAK, previous != 0
+                else:
+                    symbol = _word(chars, first if entry == HASH else start, stop, endings)
             else:
                 at, symbol, apart = markup_end(chars, start, end), BREAK, previous != 0
-                if entry == AT and _is_reply(chars, start):
+                if entry == _NEWLINE:
+                    level = PARAGRAPH if level >= LINE else LINE
+                elif entry in _FULL_STOPS or (entry == DOT and kind(chars[at]) == SPACE):
+                    level = max(level, SENTENCE)
+                elif entry == AT and _is_reply(chars, start):
                     out, size, apart = bounds[row], 0, False
             if apart:
                 values[np.uint64(out)] = BREAK
                 out += 1
             previous = 0
             if symbol != BREAK:
+                if level and out > bounds[row]:
+                    stops[stopped] = out << LEVEL_BITS | level
+                    stopped += 1
+                level = 0
                 values[np.uint64(out)] = symbol
                 if len(byte_ranges):
                     byte_ranges[out, 0], byte_ranges[out, 1] = offsets[start], offsets[stop]
-                out, size, previous = out + 1, size + 1, current
+                out, size, previous = out + 1, size + length(symbol), current
                 # The usual case, in short.
-                while previous == HAN == kind(chars[np.uint64(at)]) and not len(byte_ranges):
+                while previous == UNSPACED and _is_han(chars[np.uint64(at)]) and not len(byte_ranges):
                     values[np.uint64(out)] = chars[np.uint64(at)] & POINT
                     at, out, size = at + 1, out + 1, size + 1
-        if previous != 0 or size == 0:
+        if previous != 0 or out == bounds[row]:
             values[np.uint64(out)] = BREAK
             out += 1
-        bounds[row + 1], sizes[row] = out, size
+        bounds[row + 1], sizes[row], stop_bounds[row + 1] = out, size, stopped
 
 
-_REPLY = tuple(ord(character) | HAN << characters.KIND_SHIFT for character in zh.REPLY)
+_REPLY = tuple(ord(character) | UNSPACED << characters.KIND_SHIFT for character in zh.REPLY)
+
+
+@helper
+def length(symbol: int) -> bool:
+    """Whether a symbol adds to a text's length. Thai and its kin spell with letters, so only one in four does."""
+    return symbol != BREAK and not (0 < symbol < _FIRST_HAN and symbol & 3 != 0)
+
+
+@helper
+def _is_han(entry: int) -> bool:
+    return _FIRST_HAN <= entry - (UNSPACED << characters.KIND_SHIFT) <= POINT
 
 
 @helper
@@ -178,7 +218,7 @@ def _is_reply(chars: Ints, at: int) -> bool:
 @helper
 def _joins(chars: Ints, at: int) -> bool:
     """The mark in 迈克尔·乔丹 or 歼-20 neither breaks nor counts."""
-    return chars[at] in (_MIDDLE_DOT, HYPHEN) and kind(chars[at - 1]) >= HAN and kind(chars[at + 1]) >= HAN
+    return chars[at] in (_MIDDLE_DOT, HYPHEN) and kind(chars[at - 1]) >= UNSPACED and kind(chars[at + 1]) >= UNSPACED
 
 
 @helper
@@ -187,29 +227,21 @@ def _opens_tag(chars: Ints, at: int) -> bool:
 
 
 @helper
-def _word(chars: Ints, start: int, end: int) -> int:
-    """GPT-4 and GPT4 are one word. A number is muted if its form shows a date, a time or an amount."""
-    state, letters, dots, marks = 0, 0, 0, 0
+def _word(chars: Ints, start: int, end: int, endings: Ints) -> int:
+    """GPT-4 and GPT4 are one word, and so are voucher and vouchers. A date or an amount is muted."""
+    start += numbers.opens_version(chars, start, end)
+    form = numbers.NAME
+    if kind(chars[start]) == DIGIT:
+        form = numbers.form(chars, start, end)
+    elif chars[start] != DOLLAR:
+        end = stemming.stem(chars, start, end, endings)
+    state = 0
     for at in range(start, end):
         entry = chars[np.uint64(at)]
-        if not in_word(entry):
-            dots += entry == DOT
-            marks += entry != DOT
-            if entry == HYPHEN and kind(chars[at - 1]) != kind(chars[at + 1]):
-                continue
-        letters += kind(entry) == LETTER
-        state = mix(state, entry)
-    symbol = state & (NUMBER - 1) | WORD
-    if kind(chars[start]) != DIGIT:
-        return symbol
-    ending = 0
-    for at in range(end - min(letters, 3), end):
-        ending = ending << 8 | chars[at] & 0xFF
-    number = not letters or ending in _ORDINAL_ENDINGS
-    amount = chars[start - 1] in _CURRENCIES or chars[end] == _PERCENT or (ending in _UNIT_LETTERS and end - start > 2)
-    if amount or (dots or marks > 1 if letters else marks or end - start > 7):
-        return -(symbol | NUMBER * number)
-    return symbol | NUMBER * number
+        if entry != HYPHEN or kind(chars[at - 1]) == kind(chars[at + 1]):
+            state = mix(state, entry)
+    symbol = state & (NUMBER - 1) | WORD | NUMBER * (form in (numbers.PLAIN, numbers.AMOUNT))
+    return -symbol if form >= numbers.AMOUNT else symbol
 
 
 @kernel
@@ -219,13 +251,13 @@ def _mute(values: Ints, magnitudes: Ints, units: Ints, prefixes: Ints) -> None:
         if not abs(values[at]) & NUMBER:
             continue
         start, end = at, at + 1
-        while _among(values[end], magnitudes):
+        while among(values[end], magnitudes):
             end += 1
-        if _among(values[end], units) or (values[end] == _NUMBERED and values[at - 1] in (-_MONTH, _ORDINAL)):
+        if among(values[end], units) or (values[end] == _NUMBERED and values[at - 1] in (-_MONTH, _ORDINAL)):
             end += 1
         elif 0 < values[end] < NUMBER and values[end + 1] in _UNIT_ENDINGS:
             end += 2
-        if _among(values[at - 1], prefixes):
+        if among(values[at - 1], prefixes):
             start -= 1
         if abs(values[end - 1]) == _DAY and values[end] in _DATELINE_ENDINGS:
             end += 1
@@ -237,7 +269,7 @@ def _mute(values: Ints, magnitudes: Ints, units: Ints, prefixes: Ints) -> None:
 
 
 @helper
-def _among(symbol: int, symbols: Ints) -> bool:
+def among(symbol: int, symbols: Ints) -> bool:
     for at in range(len(symbols)):  # noqa: SIM110 (Numba has no generators)
         if symbols[at] == symbol:
             return True

@@ -1,39 +1,45 @@
-"""One module for each language. The rest of the pipeline names none, and asks here."""
+"""One module for each language. The pipeline names none, and asks here."""
 
-from collections.abc import Iterable
-from typing import Protocol
+import functools
+import re
+from collections.abc import Callable
 
-from hotterms.text.languages import en, zh
+from hotterms.text.languages import en, es, ja, ko, ru, th, zh
+from hotterms.text.languages.base import Language
 
+__all__ = ["LANGUAGES", "Language", "language_of", "main_language", "notices", "pattern", "words"]
 
-class Language(Protocol):
-    """What a language's module holds. Word lists are parted by spaces."""
+LANGUAGES = tuple(module.LANGUAGE for module in (ja, th, ko, ru, zh, en, es))
+"""Of those whose script a term has, the first reads it, unless a later one is the window's own language."""
 
-    FUNCTION_WORDS: str
-    """Single symbols with which no term starts or ends."""
-    CALENDAR_WORDS: str
-    """Alone these are no terms, but they may be part of one."""
-    MAGNITUDES: str
-    UNITS: str
-    NUMBER_PREFIXES: str
-    """With a number, these three make an amount or a date."""
-
-    def writes(self, term: str) -> bool:
-        """Whether the term is in this language's script."""
-
-    def traits(self, term: str) -> int: ...
-
-    def pieces(self, clause: str) -> Iterable[str]:
-        """What is left of a clause between its verbs and function words: the names that it may be about."""
+_SCRIPTS = [re.compile(f"[{language.script}]").search for language in LANGUAGES]
+_LATIN = (en.LANGUAGE, es.LANGUAGE)
 
 
-LANGUAGES: tuple[Language, ...] = (zh, en)
+def language_of(term: str, main: Language) -> Language:
+    """Japanese writes some terms in Han alone, and Spanish all of them in Latin letters."""
+    first = next(language for language, writes in zip(LANGUAGES, _SCRIPTS, strict=True) if writes(term or " "))
+    shares_script = (first, main) in ((zh.LANGUAGE, ja.LANGUAGE), _LATIN)
+    return main if shares_script else first
 
 
-def language_of(term: str) -> Language:
-    return next(language for language in LANGUAGES if language.writes(term))
+def main_language(frequent: Callable[[str], int]) -> Language:
+    """The language of a window, as far as scripts don't tell it. `frequent` counts which of some words it has."""
+    if frequent(ja.PARTICLES) >= 3 and frequent(ja.PARTICLES) > frequent(zh.PARTICLES):
+        return ja.LANGUAGE
+    return max(_LATIN, key=lambda language: frequent(language.function_words))
 
 
+@functools.cache
 def words(name: str) -> str:
     """One of the word lists, of all languages together."""
     return " ".join(getattr(language, name) for language in LANGUAGES)
+
+
+def notices() -> list[str]:
+    return [notice for language in LANGUAGES for notice in language.notices.split("|") if notice]
+
+
+def pattern(name: str) -> str:
+    """One of the patterns, of all languages together."""
+    return f"(?:{'|'.join(filter(None, (getattr(language, name) for language in LANGUAGES)))})"

@@ -5,17 +5,18 @@ stop-word lists hold words that are news on their day.
 """
 
 import functools
+import math
 import re
 from itertools import accumulate
 
 import numpy as np
 import rjieba
 
-from hotterms.support.han import has_han
+from hotterms.support import han
 from hotterms.text.kernels import characters
+from hotterms.text.languages.base import Language, between_joints
 from hotterms.text.languages.traits import (
     ACTION,
-    FREQUENT,
     FUNCTION_EDGE,
     JOINT,
     LOOSE_END,
@@ -24,21 +25,14 @@ from hotterms.text.languages.traits import (
     ONE_WORD,
     ORDINARY,
     PAIRED_END,
-    PLAIN,
     PREPOSITION,
     PROPER,
     SCRAP,
     VERB,
     WORDY,
-    between_joints,
 )
 
-FUNCTION_WORDS = CALENDAR_WORDS = ""
-"""Words here are longer than a symbol, so `traits` tells these."""
-MAGNITUDES = "多 余 百 千 万 亿"
-NUMBER_PREFIXES = "第 币"
-UNITS = """年 月 日 时 点 分 秒 天 周 岁 元 块 人 名 位 个 家 次 倍 成 吨 米 例 股 只 件 条
-份 颗 艘 架 辆 款 项 场 轮 期 届 级 种 张 笔"""
+PARTICLES = "的 了 是 在 和 我 不 这 有 为"
 UNIT_ENDINGS = "元里斤时"
 """Of units with two characters: 美元, 公里, 小时."""
 DAY, MONTH, NUMBERED, ORDINAL = "日月号第"
@@ -46,6 +40,8 @@ DATELINE_ENDINGS = "电讯"
 REPLY = "回复"
 """Apps put this before the name at the start of a reply."""
 
+_UNITS = """年 月 日 时 点 分 秒 天 周 岁 元 块 人 名 位 个 家 次 倍 成 吨 米 例 股 只 件 条
+份 颗 艘 架 辆 款 项 场 轮 期 届 级 种 张 笔"""
 _FUNCTION = """
 的 了 着 是 在 及 或 被 把 将 从 给 让 因 由 并 而 但 却 就 也 还 又 已 很 挺 该 其 此 之 等
 个 称 说 据 遭 拟 较 仍 吗 呢 嘛 啦 么 我们 你们 他们 她们 它们 自己 大家 别人 这个 那个 这些 那些
@@ -66,6 +62,9 @@ _SEQUELS = frozenset(["真", "太", "真好", "太好", "来", "去", "到", "�
 
 _NAME_TAGS = frozenset(["nr", "nrt", "nrfg", "ns", "nt", "nz", "j"])
 _JOINTS = _NO_END | _SEQUELS
+_VERY = "很"
+"""The dictionary has it joined to many adjectives."""
+_NEGATIONS = frozenset("不没")
 _IN_TITLES = frozenset("的之")
 _ACTIONS = frozenset(["v", "d", "ad", "a", "t", "f"])
 _DIGITS = "零一二三四五六七八九"
@@ -76,13 +75,9 @@ _TIME_OR_AMOUNT = re.compile(
     | [上下本]半?[月年] | [早晚]上 | [上中下]午 | 凌晨""",
     re.VERBOSE,
 )
-# Counts in the segmenter's dictionary, whose corpus has 60 million words.
-_KNOWN, _FREQUENT, _EVERYWHERE = 100, 2000, 20_000
+# Counts in the segmenter's dictionary: of a well-known word, and of all words.
+_KNOWN, _CORPUS = 100, 60e6
 _IDIOM, _TITLE, _TITLE_WITH_DE = 4, 6, 8
-
-
-def writes(term: str) -> bool:
-    return has_han(term) or bool(re.search(f"[{characters.KANA}]", term))
 
 
 def word_lengths(text: str) -> list[int]:
@@ -91,29 +86,21 @@ def word_lengths(text: str) -> list[int]:
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def traits(written: str) -> int:
+def _traits(written: str) -> int:
     folded = written.translate(_simplified())
     words = [(word, tag) for word, tag in rjieba.tag(folded, False) if word not in " ·-"]
     # A space parts a weekday from a Latin word as it does from Han.
     if not words or _TIME_OR_AMOUNT.fullmatch(folded.partition(" ")[0]):
         return NO_TERM
     (first, first_tag), (last, last_tag) = words[0], words[-1]
-    if first in _NO_START or last in _NO_END:
+    if first in _NO_START or first.startswith(_VERY) or last in _NO_END:
         return FUNCTION_EDGE if len(folded) > 2 else NO_TERM
     known = all(len(word) > 1 and tag != "eng" and tag not in _NAME_TAGS for word, tag in words)
     ordinary = ORDINARY * (known and len(words) <= 2)
     if len(words) == 1:
-        count = _frequency(first)
         if first_tag in _NAME_TAGS:
-            return ONE_WORD | PROPER | PLAIN * (count > _EVERYWHERE)
-        frequent = count > (_KNOWN if first_tag[0] in "vad" else _FREQUENT)
-        return (
-            ONE_WORD
-            | ordinary
-            | ACTION * (first_tag in _ACTIONS and count > _KNOWN)
-            | PLAIN * (count > _KNOWN)
-            | FREQUENT * frequent
-        )
+            return ONE_WORD | PROPER
+        return ONE_WORD | ordinary | ACTION * (first_tag in _ACTIONS and _frequency(first) > _KNOWN)
     loose = LOOSE_START * _is_loose(first, first_tag) | LOOSE_END * _is_loose(last, last_tag)
     if len(folded) == 2 and (first.isascii() or last.isascii()):
         return 0  # B站, 大S
@@ -128,25 +115,26 @@ def traits(written: str) -> int:
     opens = first_tag in _ACTIONS and len(first) > 1 and _frequency(first) > 3 * _KNOWN
     closes = last_tag in _ACTIONS and (max(len(last), len(words[-2][0])) > 1 or words[-2][1] == "v")
     proper = last_tag in _NAME_TAGS and len(last) > 1
-    preposition = first in _NO_END
+    preposition = first in _NO_END - _NEGATIONS
     loose |= PAIRED_END * (len(words[-2][0]) == len(last) == 1 and words[-2][1][0] == "n")
     return ordinary | loose | ACTION * (opens or closes) | PREPOSITION * preposition | PROPER * proper | _clause(words)
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def pieces(clause: str) -> frozenset[str]:
+def _pieces(clause: str) -> frozenset[str]:
     tagged = rjieba.tag(clause.translate(_simplified()), False)
     ends = list(accumulate(len(word) for word, _ in tagged))
     written = [clause[end - len(word) : end] for (word, _), end in zip(tagged, ends, strict=True)]
     found: set[str] = set()
     for joints in (_JOINTS, _JOINTS - _IN_TITLES):
         parts = [word in joints or (tag == "v" and len(word) > 1) for word, tag in tagged]
-        found.update(
-            piece
-            for piece in between_joints(zip(written, parts, strict=True))
-            if len(piece) > 2 or min(piece).isascii()
-        )
-    return frozenset(found)
+        found.update(between_joints(zip(written, parts, strict=True)))
+    return frozenset(piece for piece in found if len(piece) > 2 or min(piece, default="").isascii())
+
+
+def _frequencies(term: str) -> list[float]:
+    words = rjieba.cut(term.translate(_simplified()), False)
+    return [math.log10(1 + _frequency(word) * 1e9 / _CORPUS) for word in words if not word.isspace()]
 
 
 def _clause(words: list[tuple[str, str]]) -> int:
@@ -170,6 +158,27 @@ def _frequency(word: str) -> int:
 @functools.cache
 def _simplified() -> dict[int, int]:
     table = characters.table()
-    is_han, points = table >> characters.KIND_SHIFT == characters.HAN, table & characters.POINT
+    is_han, points = table >> characters.KIND_SHIFT == characters.UNSPACED, table & characters.POINT
     changed = np.flatnonzero(is_han & (points != np.arange(len(table))))
     return dict(zip(changed.tolist(), points[changed].tolist(), strict=True))
+
+
+LANGUAGE = Language(
+    code="zh",
+    script=han.CHARACTERS,
+    traits=_traits,
+    frequencies=_frequencies,
+    pieces=_pieces,
+    magnitudes="多 余 百 千 万 亿",
+    units=_UNITS,
+    number_prefixes="第 币",
+    before_nouns="的 在 与 和 对 给 把 被",
+    before_predicates="不 很 已 将 要 会 都 也 就 能 还 又 再 太 最 想",
+    after_predicates="了 着 过 到 吗",
+    error_words="错 败",
+    notices="* 撤回了一条消息|* 加入了群聊|* 加入群聊|* 退出了群聊|* 加入本群|* 领取了你的红包|转发微博"
+    "|该评论已删除|该评论已被删除|该内容已被删除|此用户没有填写评价|此用户未填写评价内容",
+    reply_headers=r".+写道[:：]|-+ ?(?:原始邮件|转发的?邮件|回复的原邮件) ?-+"
+    r"|发件人[:：].+\n(?:发送时间|日期|收件人)[:：].+",
+    sign_offs=r"(?:发自我的|来自我的 ?[a-z]).+|此致|顺颂..+",
+)

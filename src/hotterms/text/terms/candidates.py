@@ -11,7 +11,8 @@ from hotterms.support.arrays import Flags, Ints
 from hotterms.text.kernels.hashing import EMPTY, mix
 from hotterms.text.kernels.matching import NO_TERM, Trie, build_trie
 from hotterms.text.kernels.mining import Phrases
-from hotterms.text.kernels.symbols import WORD, fold_terms
+from hotterms.text.kernels.symbols import WORD, fold_terms, word_symbols
+from hotterms.text.languages import Language, main_language
 
 Phrase = tuple[int, ...]
 
@@ -97,6 +98,10 @@ class Candidates:
 
     def __len__(self) -> int:
         return self.mined + len(self.given)
+
+    def language(self) -> Language:
+        symbols = self.phrases.first[self.phrases.prefix < 0]
+        return main_language(lambda words: int(np.isin(word_symbols(words), symbols).sum()))
 
     def among(self, hashes: Ints) -> Flags:
         """Which terms have a phrase with one of these hashes."""

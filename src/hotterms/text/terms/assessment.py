@@ -1,0 +1,63 @@
+"""The judge's view of one shortlist: its stories, and the reason for each term's fate."""
+
+from hotterms.model.findings import Fate, Verdict
+from hotterms.model.messages import Message
+from hotterms.stories import grouping
+from hotterms.stories.names import holds, skeleton
+from hotterms.text.terms.features import Features
+from hotterms.text.terms.judge import Judge
+from hotterms.text.terms.shortlist import Shortlist
+
+_TAG, _RECURS = 0.9, 0.25
+"""A term that opens this share of its documents as a tag, and was in this share of the periods, is a recurring tag."""
+_VERDICTS: dict[str, Verdict] = {"wording": "common", "position": "common"}
+
+
+class Assessment:
+    def __init__(self, shortlist: Shortlist, features: Features, judge: Judge) -> None:
+        self.features, self._judge = features, judge
+        found, chosen, columns = shortlist.wholeness, shortlist.chosen, features.terms
+        self._documents = found.usage.documents[chosen]
+        self._tags = (columns["tags"] >= _TAG) & (columns["presence"] >= _RECURS) & ~shortlist.given
+        together = judge.pairs(features)
+        # Two spellings are one word only if both surge: an everyday word is no spelling of a new one.
+        first, second = (each[features.pairs["same letters"] > 0] for each in (features.first, features.second))
+        both_surge = (columns["ratio"][first] > 1) & (columns["ratio"][second] > 1)
+        together[first[both_surge], second[both_surge]] = together[second[both_surge], first[both_surge]] = 1
+        self.terms = grouping.Judged(
+            names=shortlist.names,
+            counts=found.now[shortlist.terms],
+            probabilities=judge.names(columns) * ~self._tags,
+            together=together,
+            hot=features.hot,
+            whole=found.whole[chosen],
+            clause=found.clause[chosen],
+            undroppable=features.hot & ~self._tags,
+            given=shortlist.given,
+        )
+        self.stories = grouping.group(self.terms)
+
+    def fate(self, term: int, min_confidence: float) -> Fate:
+        """What became of a term that is no row."""
+        story = next(story for story in self.stories if term in story.members)
+        name, confidence = self.terms.names[story.name], round(self.terms.probabilities.item(term), 3)
+        if not story.is_listed(min_confidence):
+            weakness = "tag" if self._tags[term] else self._judge.weakness(self.features, term)
+            why = Message(f"judge.{weakness}")
+            return Fate(_VERDICTS.get(weakness, "unlikely"), why=why, confidence=confidence)
+        if term == story.name:
+            return Fate("below top", confidence=story.confidence)
+        if holds(name, self.terms.names[term]) and not self.terms.whole[term]:
+            return Fate("part", name, confidence=confidence)
+        return Fate("grouped", name, self._link(term, story), confidence)
+
+    def _link(self, term: int, story: grouping.Story) -> Message:
+        """The strongest tie between a term and another member of its story."""
+        other = max((each for each in story.members if each != term), key=lambda each: self.terms.together[term, each])
+        name, documents = self.terms.names[other], int(self._documents[term])
+        shared = round(self.features.shares[term, other] * documents)
+        if skeleton(name) == skeleton(self.terms.names[term]):
+            return Message("judge.same_letters", other=name)
+        if shared and max(self.features.shares[term, other], self.features.shares[other, term]) >= 0.3:
+            return Message("judge.shared_documents", other=name, shared=shared, documents=documents)
+        return Message("judge.alike_documents", other=name)
