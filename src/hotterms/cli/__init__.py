@@ -3,9 +3,7 @@
 from hotterms.cli import adding, ranking, serving, watching
 from hotterms.cli.common import main
 
-for _command in (ranking.demo, ranking.rank, ranking.timeline, ranking.explain):
-    main.add_command(_command)
-for _command in (adding.add, adding.prune, serving.serve, watching.watch):
+for _command in (*ranking.COMMANDS, adding.add, adding.prune, serving.serve, watching.watch):
     main.add_command(_command)
 
 __all__ = ["main"]

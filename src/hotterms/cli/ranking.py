@@ -82,3 +82,6 @@ def demo(**output: Any) -> None:
         _run(lambda: hotterms.rank(demo.classic(), split="2024-01-20", method="bayes"), **output)
         click.echo("\n" + Message("terminal.comments_demo").text + "\n")
     _run(demo.rank_comments, **output)
+
+
+COMMANDS = (demo, rank, timeline, explain)

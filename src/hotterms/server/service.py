@@ -3,71 +3,31 @@
 import json
 import threading
 import time
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from pydantic import BaseModel
+from typing import Any
 
 from hotterms import reading
 from hotterms.errors import Error, NoData
-from hotterms.options import EXPLAIN, RANK, READ, TIMELINE, Options, Section, specs
+from hotterms.options import READ, Options, Section, specs
 from hotterms.output import report
 from hotterms.output.views import Views
-from hotterms.pipeline import explaining, ranking, timelines
-from hotterms.pipeline.engines import Engine, LocalEngine
+from hotterms.pipeline.engines import LocalEngine
 from hotterms.pipeline.sources import open_table
-from hotterms.results import Explanation, Ranking, Timeline
 from hotterms.server.memo import Memo
-from hotterms.server.parameters import MOST_PERIODS, MOST_WINDOWS
+from hotterms.server.operations import OPERATIONS, Call
 from hotterms.server.wording import dashboard_phrases
 from hotterms.store import Added, Store, is_store
 from hotterms.support.cache import Cache
 from hotterms.support.folders import is_empty
 from hotterms.tables.table import Table
-from hotterms.tables.windows import plan_timeline
 
 _ALTERNATIVES = (({"split"}, {"at", "window", "history"}), ({"text"}, {"term"}))
 _WORD_LISTS = list(specs(["words"]))
 _ANSWERS_KEPT = 64
 _TABLES_KEPT = 2
 _AT_ONCE = 4
-
-
-def _timeline(engine: Engine, options: Options) -> Timeline:
-    plans = plan_timeline(engine.calendar, options)
-    if len(plans) > MOST_WINDOWS or len(plans) * len(plans[-1].periods) > MOST_PERIODS:
-        raise Error("server.long_timeline", windows=MOST_WINDOWS, periods=MOST_PERIODS, count=len(plans))
-    return Timeline.of(timelines.timeline(engine, options))
-
-
-class _Operation(NamedTuple):
-    sections: Collection[Section]
-    run: Callable[..., Views]
-    """Takes the engine, the options and then the route's `own` parameters."""
-    own: tuple[str, ...] = ()
-
-
-_OPERATIONS = {
-    "rank": _Operation(RANK, lambda engine, options: Ranking.of(ranking.rank(engine, options))),
-    "timeline": _Operation(TIMELINE, _timeline),
-    "explain": _Operation(
-        EXPLAIN, lambda engine, options, term: Explanation.of(explaining.explain(engine, term, options)), ("term",)
-    ),
-}
-
-
-class Call(NamedTuple):
-    operation: str
-    given: dict[str, Any]
-    """The request's options."""
-    arguments: tuple[Any, ...] = ()
-
-    @classmethod
-    def of(cls, operation: str, query: BaseModel) -> "Call":
-        given = query.model_dump(exclude_none=True)
-        return cls(operation, given, tuple(given.pop(name, None) for name in _OPERATIONS[operation].own))
 
 
 class Service:
@@ -111,7 +71,7 @@ class Service:
         return self.store.add(rows, key=key, **_overlay(self._defaults_for(READ), given))
 
     def _run(self, call: Call) -> Views:
-        operation = _OPERATIONS[call.operation]
+        operation = OPERATIONS[call.operation]
         # A store's rows are read already: there, the defaults for reading are for posts alone.
         sections = [each for each in operation.sections if not (self.store and each in READ)]
         options = Options(**_overlay(self._defaults_for(sections, "author"), call.given))
