@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet
 # The Spark tests run too with: make test EXTRAS=serve,spark
+# Those of database servers with: .ci/with-databases make test EXTRAS=serve,sql
 EXTRAS ?= serve
 
 .PHONY: demo test lint bench-tools
@@ -13,7 +14,7 @@ demo: $(VENV)/installed
 test: $(VENV)/tools-$(EXTRAS)
 	$(BIN)/python -m pytest
 
-lint: $(VENV)/tools-serve,spark
+lint: $(VENV)/tools-serve,spark,sql
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

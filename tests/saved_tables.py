@@ -2,6 +2,9 @@
 
 import csv
 import io
+import sqlite3
+import zipfile
+from contextlib import closing
 from datetime import datetime, timedelta
 
 import polars as pl
@@ -55,6 +58,23 @@ def as_xlsx(sheets, hidden=(), **workbook_options):
             if name in hidden:
                 sheet.hide()
     return buffer.getvalue()
+
+
+def as_zip(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def as_sqlite(**tables):
+    with closing(sqlite3.connect(":memory:")) as db:
+        for name, rows in tables.items():
+            db.execute(f'CREATE TABLE "{name}" (time, text)')
+            db.executemany(f'INSERT INTO "{name}" VALUES (?, ?)', [(str(time), text) for time, text in rows])
+        db.commit()
+        return db.serialize()
 
 
 def saved(folder, content, name="data"):

@@ -37,6 +37,8 @@ class Spec:
     many: bool = False
     off: str | None = None
     """For an option that names a column and also takes False: the help of its flag --no-…."""
+    private: bool = False
+    """Whether no HTTP request may set it."""
 
 
 def _option(section: Section, help: str, default: Any = None, **spec: Any) -> Any:
@@ -61,6 +63,7 @@ class Options:
     by: str | None = _option("groups", "Make one list for each value of this column.", metavar="COL")
 
     sheet: str | None = _option("reading", "The sheet of an Excel file.", metavar="NAME")
+    query: str | None = _option("reading", "The SQL to run on a database.", metavar="SQL", private=True)
     encoding: str | None = _option("reading", "The encoding of text files, such as gbk.", metavar="NAME")
     year: int | None = _option("reading", "The year of dates that have none.", type=int, metavar="YEAR")
     date_order: str | None = _option("reading", "The order in dates such as 03/04/2024.", choices=("dmy", "mdy"))

@@ -7,7 +7,6 @@ import json
 import os
 import subprocess
 import sys
-import zipfile
 from datetime import UTC, datetime, time
 
 import pandas as pd
@@ -16,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlwt
-from saved_tables import CHINESE, ENGLISH, ROWS, TIMES, as_csv, as_xlsx, read, rows_of, saved
+from saved_tables import CHINESE, ENGLISH, ROWS, TIMES, as_csv, as_sqlite, as_xlsx, as_zip, read, rows_of, saved
 
 from hotterms import Error
 from hotterms.options import Options
@@ -48,13 +47,6 @@ def as_xls():
 def as_parquet(frame):
     buffer = io.BytesIO()
     frame.write_parquet(buffer)
-    return buffer.getvalue()
-
-
-def as_zip():
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("data.csv", CLEAN)
     return buffer.getvalue()
 
 
@@ -108,6 +100,17 @@ FILES = {
     "json by columns": pd.DataFrame(RECORDS).to_json(),
     "parquet": as_parquet(FRAME),
     "parquet, nanoseconds": as_parquet(FRAME.cast({"time": pl.Datetime("ns")})),
+    "sqlite": as_sqlite(posts=ROWS),
+    "zip": as_zip({"a/data.csv": CLEAN, "__MACOSX/a/._data.csv": "\0\5", "a/photo.jpg": "x"}),
+    "zip of other formats": as_zip(
+        {"a.xlsx": as_xlsx({"a": [HEADER, *ROWS[:30]]}), "b.parquet": as_parquet(FRAME[30:])}
+    ),
+    "zip of sqlite": as_zip({"posts.db": as_sqlite(posts=ROWS)}),
+    "comments and totals": "# ---\n# Posts, by time\n# 20240301-20240315\n\n"
+    + CLEAN
+    + "Total,60\n# The end, at last, now\n",
+    "a header after a hash": "# " + CLEAN,
+    "more cells than headers after the times": as_csv([(text, time, 7) for time, text in ROWS], ("text", "time")),
     "xls": as_xls(),
     "xlsx": as_xlsx({"a": [HEADER, *ROWS]}),
     "xlsx of 1904": as_xlsx({"a": [HEADER, *ROWS]}, date_1904=True),
@@ -369,8 +372,7 @@ REFUSED = {
     "no such sheet": (TWO_SHEETS, {"sheet": "三月"}, "Its sheets are '一月', '二月'"),
     "clocks in excel": (as_xlsx({"a": [HEADER, (time(9, 7), "a")]}), {}, "time of day with no date"),
     "a far corner": (as_xlsx({"a": [HEADER, *[[]] * 50_000, [None] * 9_999 + ["x"]]}), {}, "reaches to"),
-    "cut workbook": (FILES["xlsx"][:900], {}, "can't be read as a workbook"),
-    "zip": (as_zip(), {}, "Unpack it"),
+    "cut workbook": (FILES["xlsx"][:900], {}, "unfinished zip file or workbook"),
     "cut parquet": (FILES["parquet"][:-20], {}, "Can't read"),
     "cut gzip": (FILES["gzip"][:-20], {}, "unfinished gzip"),
     "cut json": (json.dumps(RECORDS)[:-20], {}, "not valid JSON"),
@@ -378,7 +380,7 @@ REFUSED = {
     "deep json": ("[" * 100_000, {}, "not valid JSON"),
     "array of arrays": ('[["2024-03-01", "a"]]', {}, "Row 1 .* must be an object"),
     "web page": ("<html><table>", {}, "web page"),
-    "picture": (b"\x89PNG\r\n" + bytes(range(256)) * 9, {}, "--encoding"),
+    "picture": (b"\x89PNG\r\n" + bytes(range(256)) * 9, {}, "is a picture"),
     "utf-16 with no mark": (as_csv(rows_of(["plain"])).encode("utf-16-le"), {}, "--encoding"),
     "wrong encoding": (FILES["gbk"], {"encoding": "utf-8"}, "not utf-8 throughout: see line 1"),
     "unknown encoding": (CLEAN, {"encoding": "klingon"}, "'klingon' is unknown"),

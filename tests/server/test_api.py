@@ -110,7 +110,9 @@ def test_loopback_refuses_foreign_hosts_and_origins(headers, status, files):
 
 def test_the_schema_lists_every_option_and_no_page_needs_a_cdn(files):
     paths = files.get("/openapi.json").json()["paths"]
-    assert [parameter["name"] for parameter in paths["/api/rank"]["get"]["parameters"]] == list(specs(RANK))
+    assert [parameter["name"] for parameter in paths["/api/rank"]["get"]["parameters"]] == [
+        name for name in specs(RANK) if name != "query"
+    ]
     assert [files.get(path).status_code for path in ("/docs", "/redoc", "/healthz")] == [404, 404, 200]
     assert not re.search("https?://", files.get("/").text)
 

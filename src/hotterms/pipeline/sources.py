@@ -5,6 +5,7 @@ from typing import Any
 
 from hotterms.errors import Error
 from hotterms.model.findings import ALWAYS, Span
+from hotterms.model.messages import Message
 from hotterms.options import Options
 from hotterms.tables.loading import MemoryTable, read
 from hotterms.tables.table import Table
@@ -20,5 +21,7 @@ def open_table(source: Any, options: Options, needed: Span = ALWAYS) -> Table:
         if stores := [folder for folder in folders if is_store(folder)]:
             if len(paths) > 1:
                 raise Error("tables.store_among_sources", store=stores[0])
+            if options.query is not None:
+                raise Error("databases.no_database", source=Message("databases.the_store"))
             return Store(stores[0]).table(options)
     return read(source, options, lambda options: MemoryTable(options, needed))

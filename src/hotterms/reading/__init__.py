@@ -1,11 +1,20 @@
 """Files and frames become batches of rows."""
 
+from hotterms.reading.databases import is_database
 from hotterms.reading.decoding import read_lines
 from hotterms.reading.headers import find_header
-from hotterms.reading.paths import split_source
+from hotterms.reading.paths import is_url, split_source
 from hotterms.reading.reader import Input, Reader, open_source
 from hotterms.reading.times import parse_moment
 
-parts = split_source  # TRANSITION
-
-__all__ = ["Input", "Reader", "find_header", "open_source", "parse_moment", "parts", "read_lines", "split_source"]
+__all__ = [
+    "Input",
+    "Reader",
+    "find_header",
+    "is_database",
+    "is_url",
+    "open_source",
+    "parse_moment",
+    "read_lines",
+    "split_source",
+]

@@ -33,6 +33,14 @@ class TextFile:
         self.name, self._file = file.name, file
         self._encoding = _codec(encoding) if encoding else None
 
+    @property
+    def folder(self) -> str:
+        return "" if self._file.copy else self._file.path.absolute().parent.name
+
+    def magic(self) -> bytes:
+        """The first bytes, unpacked but not decoded."""
+        return next(_pieces(self._file, 512), b"")
+
     def encoding(self) -> str:
         """That of the bytes read so far."""
         return self._encoding or "utf-8"
@@ -144,6 +152,8 @@ def _pieces(file: File, size: int) -> Iterator[bytes]:
                 check_expansion(file.name, raw.tell(), stream.tell())
                 yield data + stream.readline(size // 100)
         except (EOFError, zlib.error, gzip.BadGzipFile):
+            if not packed:
+                raise
             raise Error("files.damaged_gzip", source=file.name) from None
 
 

@@ -19,7 +19,8 @@ from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
 from hotterms.reading.dialects import Dialect
 from hotterms.reading.forms import sort_of
-from hotterms.reading.layout import locate_table
+from hotterms.reading.headers import is_usual
+from hotterms.reading.layout import COMMENT, TOTAL, locate_table
 from hotterms.reading.raw import Chunk, RawTable, Roles, unique_headers
 
 _SEPARATORS = (b"\t", b"\x01", b";", b"|", b",")
@@ -45,7 +46,12 @@ def open_delimited(file: TextFile, options: Options) -> RawTable:
         names = grid[header]
         if body and all(len(row) > len(names) and not row[-1] for row in body):
             names = [*names, ""]
+        # Surplus cells after a last column of times are no part of a text, but columns without a header.
+        elif body and all(len(row) > len(names) and sort_of(row[len(names) - 1]) == "moment" for row in body[:20]):
+            names = [*names, *[""] * (min(map(len, body[:20])) - len(names))]
     names = unique_headers(names, file.name)
+    if _is_running_text(grid):
+        raise Error("files.plain_text", source=file.name, start=head[:200].decode(errors="ignore"))
     sample = {name: [row[at] if at < len(row) else None for row in body] for at, name in enumerate(names)}
     start = sum(map(len, top[:first]))
 
@@ -54,6 +60,13 @@ def open_delimited(file: TextFile, options: Options) -> RawTable:
 
     table = RawTable(file.name, pl.DataFrame(sample, schema=dict.fromkeys(names, pl.String)), chunks)
     return table
+
+
+def _is_running_text(grid: list[list[str]]) -> bool:
+    """No cell is a time, no row is a header, and the separators fall as they may."""
+    rows = [row for row in grid[:50] if any(row)]
+    usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    return 2 * usual <= len(rows) and not any(sort_of(cell) or is_usual(cell) for row in rows for cell in row[:50])
 
 
 def _fit(dialect: Dialect, head: bytes) -> tuple[int, int]:
@@ -182,6 +195,9 @@ class _Body:
         surplus_is_blank = len(cells) > width and not "".join(cells[width:]).encode().strip()
         if surplus_is_blank and self._last_is_filled(cells):
             return cells[:width]
+        is_aside = re.match(COMMENT, cells[0]) or re.match(TOTAL, cells[-1])
+        if len(cells) > width and is_aside and not any(sort_of(cell) in ("moment", "date") for cell in cells[:50]):
+            return [""]
         if (surplus := len(cells) - width) > 0:
             text = slice(self._text, self._text + surplus + 1)
             cells[text] = [self._dialect.separator.decode().join(cells[text])]

@@ -11,7 +11,7 @@ from hotterms.options import Options
 PADDING = " \t\r\n\0'\"=\ufeff\u200b"
 """What exports put around a time, mostly to keep Excel from changing it."""
 
-_FIRST_HOURS = {
+FIRST_HOURS = {
     **dict.fromkeys(("am", "上午", "凌晨", "清晨", "早晨", "早上", "午前", "오전"), 0),
     **dict.fromkeys(("中午", "正午"), 6),
     **dict.fromkeys(("pm", "下午", "午后", "傍晚", "午後", "오후"), 12),
@@ -19,7 +19,22 @@ _FIRST_HOURS = {
     **dict.fromkeys(("夜里", "夜裡", "夜裏", "夜间", "夜間", "夜晚", "深夜", "半夜", "午夜"), 18),
 }
 """Where the twelve hours that a word can mean begin. A night runs past midnight: 5日晚上12:30 is 00:30 on the 6th."""
-_PART_OF_DAY = "|".join(word for word in _FIRST_HOURS if not word.isascii())
+_PART_OF_DAY = "|".join(word for word in FIRST_HOURS if not word.isascii())
+
+_SOURCE = (
+    r"(?:\s*(?:来自|來自|发布于|發布於|IP ?属地|已编辑|转赞)"
+    r"|\s+(?:(?i:via|from|by|\(?edited\)?)(?:\s|$)|[·•|]))"
+)
+_UP_TO_CLOCK = (
+    rf"^(.*?[0-9]:[0-9][0-9](?::[0-9][0-9](?:\.[0-9]+)?)?(?:\s*(?:[AaPp]\.?[Mm]\.?|{_PART_OF_DAY}))?"
+    r"(?:\s*[A-Z]{1,4})?(?:\s*[+-][0-9:]+)?)"
+)
+OTHER_WORDS = (
+    rf"(?s)^(.*?[0-9].*?){_SOURCE}.*",
+    rf"(?s){_UP_TO_CLOCK}(?:\s+[^\x00-\x7f].*)?$",
+    r"^([^ ]*[0-9][-/月][0-9]+日?)\s+[^\x00-\x7f点點时時午晚]{2,12}$",
+)
+"""A time, in a group, before words such as 来自 iPhone or 广东. Only the first marks a column as times."""
 
 # A format is a regular expression in which these codes, mostly those of strftime, stand for the fields.
 _FIELDS = {
@@ -122,7 +137,7 @@ def sort_of(value: str) -> str | None:
     """What a cell looks like, readable or not: a "moment", a "date", a "number" or a "clock"."""
     if len(value) > 100:
         return None
-    value = unicodedata.normalize("NFKC", value).strip(PADDING)
+    value = re.sub(OTHER_WORDS[0], r"\1", unicodedata.normalize("NFKC", value).strip(PADDING))
     if number := _number(value):
         return "number" if number.has_clock else "date"
     if _compiled(_BARE_CLOCK).fullmatch(value):
@@ -197,7 +212,7 @@ def _written(match: re.Match[str], options: Options, order: Callable[[str], str]
         has_clock="H" in found,
         supplied="".join(f"{part}|" for part in supplied.values()),
         offset=offset,
-        first_hour=_FIRST_HOURS.get(part_of_day.lower().replace(".", "")),
+        first_hour=FIRST_HOURS.get(part_of_day.lower().replace(".", "")),
     )
 
 

@@ -1,5 +1,6 @@
 """Where the table begins in rows of cells, which may have a title above them or no header."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
@@ -11,13 +12,17 @@ from hotterms.reading.forms import sort_of
 
 Grid = Sequence[Sequence[str]]
 
+TOTAL = r"(?i)^\s*(?:(?:grand |sub)?totals?|总计|總計|合计|合計|汇总|小计|总和|总数|gesamt(?:summe)?)\s*(?:[:：].*)?$"
+"""The label of a row of totals."""
+COMMENT = r"^\s*#(?:[\s=#-]|$)"
+
 _TOP = 50
 _DATES_IN_A_TITLE = 4
 
 
 def locate_table(grid: Grid, options: Options) -> tuple[int | None, int]:
     """The index of the header, if there is one, and of the first row of the table's body."""
-    grid = [row[: limits.COLUMNS] for row in grid[:_TOP]]
+    grid = [[] if _is_comment(row) else row[: limits.COLUMNS] for row in grid[:_TOP]]
     filled = [sum(1 for cell in row if cell.strip()) for row in grid]
     times: list[set[int]] = []
     for row in grid:
@@ -47,6 +52,12 @@ def locate_table(grid: Grid, options: Options) -> tuple[int | None, int]:
     last_gap = max((index for index in range(above[-1]) if not filled[index]), default=-1)
     header = max((index for index in above if index > last_gap), key=lambda index: filled[index])
     return header, header + 1
+
+
+def _is_comment(row: Sequence[str]) -> bool:
+    """A header may begin with "#" too, as a column of row numbers or to hide it from other programs."""
+    is_marked = bool(row) and bool(re.match(COMMENT, row[0]))
+    return is_marked and not any(map(headers.is_usual, row)) and not (row[0].strip() == "#" and any(row[1:]))
 
 
 def _is_label(row: Sequence[str], column: int) -> bool:

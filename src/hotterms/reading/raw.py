@@ -1,10 +1,12 @@
 """What every format is turned into: one table with headers, read in chunks."""
 
-from collections.abc import Callable, Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
+from zipfile import BadZipFile
 
 import polars as pl
 
@@ -40,6 +42,22 @@ class Roles:
         return chosen | {role: name for role, name in single.items() if name}
 
 
+@dataclass
+class Layout:
+    """The program whose export a table is."""
+
+    name: Message
+    roles: dict[str, str]
+    """The header that plays each role, unless the user names another."""
+    in_parts: bool = False
+    """Whether the files of the export's folders are one table."""
+    left_out: int = 0
+    """The notices and attachments of the last pass."""
+    left_out_as: str = "exports.layout_with_notices"
+    notes: list[Note] = field(default_factory=list)
+    encoding: Callable[[], str] = lambda: "utf-8"
+
+
 class Chunk(NamedTuple):
     cells: pl.DataFrame
     locate: Callable[[int], Message]
@@ -63,13 +81,30 @@ class RawTable:
     """By kind, so that a second pass repeats none."""
     encoding: Callable[[], str] = lambda: "utf-8"
     """That of a text file, which is known once it has been read."""
+    layout: Layout | None = None
 
 
 def notes_of(tables: Iterable[RawTable]) -> list[Note]:
     """What there is to say of these tables after a pass."""
     tables = list(tables)
-    notes = encoding_notes((table.name, table.encoding()) for table in tables)
-    return notes + [note for table in tables for note in table.notes.values()]
+    notes = _layout_notes(tables) + encoding_notes((table.name, table.encoding()) for table in tables)
+    return notes + list(dict.fromkeys(note for table in tables for note in table.notes.values()))
+
+
+def _layout_notes(tables: list[RawTable]) -> list[Note]:
+    """One note for each program, however many files it wrote."""
+    exports: dict[Message, list[tuple[Name, Layout]]] = {}
+    for table in tables:
+        if table.layout:
+            exports.setdefault(table.layout.name, []).append((table.name, table.layout))
+    notes = []
+    for program, each in exports.items():
+        source = each[0][0] if len(each) == 1 else Message("files.the_files", count=len(each))
+        left_out = sum(layout.left_out for _, layout in each)
+        key = each[0][1].left_out_as if left_out else "exports.layout"
+        notes.append(Note(key, source=source, layout=program, left_out=left_out))
+        notes += [note for _, layout in each for note in layout.notes][:1]
+    return notes
 
 
 def encoding_notes(files: Iterable[tuple[Name, str]]) -> list[Note]:
@@ -79,9 +114,12 @@ def encoding_notes(files: Iterable[tuple[Name, str]]) -> list[Note]:
         if encoding != "utf-8":
             names.setdefault(encoding, []).append(name)
     return [
-        Note("files.encoding", names=each[0] if len(each) == 1 else listed(each, 3), count=len(each), encoding=encoding)
-        for encoding, each in names.items()
+        Note("files.encoding", names=_few(each), count=len(each), encoding=encoding) for encoding, each in names.items()
     ]
+
+
+def _few(names: list[Name]) -> Name:
+    return names[0] if len(names) == 1 else listed((getattr(name, "text", name) for name in names), 3)
 
 
 def unique_headers(names: Iterable[object], source: Name) -> list[str]:
@@ -121,6 +159,14 @@ def as_text(cells: pl.Series) -> pl.Series:
     return cells.cast(pl.String)
 
 
+def column_of(values: Sequence[object]) -> pl.Series:
+    """Any Python values as cells."""
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except (TypeError, ValueError, OverflowError):
+        return pl.Series(list(map(plain, values)), dtype=pl.String)
+
+
 def plain(value: object) -> str | None:
     """Any Python value as a cell. Half an emoji, which crawlers leave when they cut text, becomes "?"."""
     if isinstance(value, bytes):
@@ -138,6 +184,8 @@ def explained(name: Name) -> Iterator[None]:
     """Turn what the system or Polars says of an unreadable source into our error."""
     try:
         yield
+    except (zlib.error, EOFError, BadZipFile):
+        raise Error("files.damaged_zip", source=name) from None
     except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         name = getattr(error, "filename", None) or name
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(".")

@@ -14,9 +14,11 @@ from hotterms.model.messages import Message, Note, quoted
 from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.columns import Remembered, choose_identity, choose_roles
-from hotterms.reading.formats import open_file
+from hotterms.reading.databases import open_url
+from hotterms.reading.formats import open_files
 from hotterms.reading.frames import open_frame
-from hotterms.reading.paths import as_paths, find_files
+from hotterms.reading.layout import COMMENT, TOTAL
+from hotterms.reading.paths import as_paths, find_files, is_url
 from hotterms.reading.raw import Chunk, Name, RawTable, Roles, as_text, explained, notes_of
 from hotterms.reading.records import open_records
 from hotterms.reading.times import Proof, Times, find_proof, why_unusable
@@ -35,19 +37,24 @@ def open_source(
         source = list(source)
     paths = as_paths(source)
     if paths is None:
+        if options.query is not None:
+            raise Error("databases.no_database", source=Message("files.the_frame"))
         with explained(Message("files.the_frame")):
             table = open_records(source) if isinstance(source, list | tuple) else open_frame(source)
         yield Reader(table.name, [table], options, others, remembered=remembered)
         return
     with ExitStack() as stack:
+        if any(map(is_url, paths)):
+            if len(paths) > 1:
+                raise Error("databases.not_alone")
+            table = open_url(paths[0], options, stack)
+            yield Reader(table.name, [table], options, others, remembered=remembered)
+            return
         with explained(Message("files.the_source")):
             files, notes = find_files(paths, stack)
-        tables: list[RawTable] = []
-        for file in files:
-            with explained(file.name):
-                tables += filter(None, [open_file(file, options)])
+        tables, more_notes = open_files(files, options, stack)
         name = files[0].name if len(files) == 1 else Message("files.the_files", count=len(files))
-        reader = Reader(name, tables, options, others, notes, remembered)
+        reader = Reader(name, tables, options, others, notes + more_notes, remembered)
         reader.files = [str(file.path.absolute()) for file in files if not file.is_copy]
         yield reader
 
@@ -238,12 +245,12 @@ class Reader:
         rows: Mapping[str, pl.Series],
         tally: Tally,
     ) -> None:
-        """Blank rows, and the header again where files were joined, are no rows. The rest are skipped."""
+        """Blank rows, comments, totals and a repeated header are no rows. The rest are skipped."""
         skipped = unusable.arg_true()
         cells = chunk.cells[skipped]
         if table.has_blank_rows:
             texts = {each.name: as_text(each).str.strip_chars(" \t\r\n\0\x1a\xa0\u3000\ufeff") for each in cells}
-            filled = pl.DataFrame(texts).select(pl.any_horizontal(pl.all().fill_null("") != "")).to_series()
+            filled = pl.DataFrame(texts).select(_is_row(list(texts), roles)).to_series()
             skipped = skipped.filter(filled & texts[roles.time[0]].ne_missing(roles.time[0]))
         tally.rows -= cells.height - len(skipped)
         if len(skipped) and not tally.skipped:
@@ -282,6 +289,21 @@ class Reader:
         proof = own_proof(index)
         orders = dict([proof] if proof else filter(None, map(own_proof, range(len(self._tables)))))
         return orders.popitem() if len(orders) == 1 else None
+
+
+def _is_row(headers: list[str], roles: Roles) -> pl.Expr:
+    """Of rows without a usable time or text, whether they were meant to have them."""
+
+    def blank(names: list[str]) -> pl.Expr:
+        return pl.all_horizontal(pl.selectors.by_name(names).fill_null("") == "")
+
+    def any_is(names: list[str], pattern: str) -> pl.Expr:
+        return pl.any_horizontal(pl.selectors.by_name(names).fill_null("").str.contains(pattern))
+
+    is_total = any_is(roles.time, TOTAL) | (blank(roles.time) & any_is(headers, TOTAL))
+    if roles.count:
+        is_total |= blank(roles.time + roles.words)
+    return ~(blank(headers) | any_is(headers[:1], COMMENT) | is_total)
 
 
 def _word_for(kind: Kind) -> Message:

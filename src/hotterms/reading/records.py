@@ -13,7 +13,7 @@ from hotterms.errors import Error
 from hotterms.model.messages import Message
 from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
-from hotterms.reading.raw import Chunk, Name, RawTable, Roles, in_chunks, plain, unique_headers
+from hotterms.reading.raw import Chunk, Name, RawTable, Roles, column_of, in_chunks, plain, unique_headers
 
 Record = Mapping[Any, Any]
 Key = tuple[Any, ...]
@@ -49,9 +49,9 @@ def open_records(records: Sequence[Any], name: Name = _THE_LIST) -> RawTable:
 
     def chunks(_: Roles, wanted: list[str]) -> Iterator[Chunk]:
         step, columns = 100_000, {header: keys[header] for header in wanted}
-        return in_chunks(_frame(records[at : at + step], columns) for at in range(0, len(records), step))
+        return in_chunks(frame_of(records[at : at + step], columns) for at in range(0, len(records), step))
 
-    return RawTable(name, _frame(records[: limits.SAMPLE_ROWS], keys), chunks, has_blank_rows=False)
+    return RawTable(name, frame_of(records[: limits.SAMPLE_ROWS], keys), chunks, has_blank_rows=False)
 
 
 def open_json(file: TextFile, start: bytes) -> RawTable:
@@ -108,7 +108,7 @@ def _open_lines(file: TextFile) -> RawTable:
                 yield Chunk(cells, partial(_line_number, block, line))
             line += block.count(b"\n")
 
-    return RawTable(file.name, _frame(top[: limits.SAMPLE_ROWS], keys), chunks, has_blank_rows=False)
+    return RawTable(file.name, frame_of(top[: limits.SAMPLE_ROWS], keys), chunks, has_blank_rows=False)
 
 
 def _read_lines(block: bytes, keys: dict[str, Key], time: str) -> pl.DataFrame:
@@ -130,7 +130,7 @@ def _read_lines(block: bytes, keys: dict[str, Key], time: str) -> pl.DataFrame:
             [line.decode() if record is None else None for line, record in zip(lines, records, strict=True)],
             dtype=pl.String,
         )
-        frame = _frame([record or {} for record in records], keys)
+        frame = frame_of([record or {} for record in records], keys)
         return frame.with_columns(frame[time].fill_null(broken))
 
 
@@ -161,14 +161,11 @@ def _keys(records: Sequence[Record], name: Name) -> dict[str, Key]:
     return dict(zip(unique_headers((plain(".".join(map(str, key))) for key in keys), name), keys, strict=True))
 
 
-def _frame(records: Sequence[Record], keys: dict[str, Key]) -> pl.DataFrame:
+def frame_of(records: Sequence[Record], keys: dict[str, Key]) -> pl.DataFrame:
     columns = {}
     for header, (outer, *inner) in keys.items():
         values = [record.get(outer) for record in records]
         if inner:
             values = [value.get(inner[0]) if isinstance(value, dict) else value for value in values]
-        try:
-            columns[header] = pl.Series(values, dtype=pl.String)
-        except (TypeError, ValueError, OverflowError):
-            columns[header] = pl.Series(list(map(plain, values)), dtype=pl.String)
+        columns[header] = column_of(values)
     return pl.DataFrame(columns)

@@ -11,7 +11,7 @@ import polars as pl
 from hotterms.errors import Error
 from hotterms.model.messages import Message
 from hotterms.options import Options
-from hotterms.reading.forms import EXCEL_DAYS, PADDING, NoYear, Number, Written, form_of, sort_of
+from hotterms.reading.forms import EXCEL_DAYS, OTHER_WORDS, PADDING, NoYear, Number, Written, form_of, sort_of
 from hotterms.reading.raw import Name, as_text
 
 _EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9000, 1, 1)
@@ -52,6 +52,8 @@ class Times:
             return times
         time, offset = times["time"], times.get_column("offset", default=_nulls(len(cells), pl.Int32))
         tidy = pl.col("cell").cast(pl.String).str.normalize("NFKC").str.strip_chars(PADDING)
+        for pattern in OTHER_WORDS:
+            tidy = tidy.str.replace(pattern, "$1")
         left = cells.to_frame("cell").with_row_index().filter(time.is_null()).with_columns(tidy)
         left = left.filter(pl.col("cell").str.contains("^.{0,25}[0-9].{0,80}$"))
         tried, distinct = set[Written | Number | None]({None}), left["cell"].unique(maintain_order=True)
@@ -134,7 +136,10 @@ def parse_moment(value: str | date, options: Options) -> tuple[datetime, int | N
 
 
 def _tidy(value: str) -> str:
-    return unicodedata.normalize("NFKC", value).encode(errors="replace").decode().strip(PADDING)
+    value = unicodedata.normalize("NFKC", value).encode(errors="replace").decode().strip(PADDING)
+    for pattern in OTHER_WORDS:
+        value = re.sub(pattern, r"\1", value[:200])
+    return value
 
 
 def _read(cells: pl.Series, form: Written | Number | None) -> pl.DataFrame:

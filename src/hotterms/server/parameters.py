@@ -28,7 +28,8 @@ class TooLarge(Error):
 
 def query_model(name: str, sections: Collection[Section], **own: Any) -> type[BaseModel]:
     """The options of these sections, and a route's `own` parameters. Any other parameter is refused."""
-    fields: dict[str, Any] = {option: _field(option, spec) for option, spec in specs(sections).items()}
+    public = {option: spec for option, spec in specs(sections).items() if not spec.private}
+    fields: dict[str, Any] = {option: _field(option, spec) for option, spec in public.items()}
     return create_model(name, __config__=ConfigDict(extra="forbid"), **fields | own)
 
 

@@ -92,9 +92,15 @@ class Service:
         return self._tables.get(shape, lambda: open_table(self._sources, options))
 
     def _rows_version(self) -> Hashable:
-        """Rows dated in the future come to count as time passes, so with them the minute matters too."""
-        rows = self.store.version() if self.store else _stamps(reading.parts(self._sources))
-        if self._has_future_rows:
+        """Rows dated in the future come to count as time passes, so with them the minute matters too.
+
+        A database server does not tell when its rows change, and so is asked anew each minute.
+        """
+        is_remote = any(map(reading.is_url, self._sources))
+        files = [] if self.store or is_remote else reading.split_source(self._sources)
+        logs = [Path(f"{file}-wal") for file in files]  # Where SQLite writes first.
+        rows = self.store.version() if self.store else _stamps(files + logs)
+        if self._has_future_rows or is_remote:
             self._minute = time.time() // 60
         return rows, self._minute
 

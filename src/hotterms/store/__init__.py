@@ -24,6 +24,8 @@ class Store:
     """The store in `folder`, which the first add creates. Any threads and processes may use it at once."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
+        if "://" in os.fspath(folder):  # It may hold a password, which must not become a folder's name.
+            raise Error("databases.url_as_store")
         self.folder = Path(folder).expanduser().absolute()
         self._snapshot: Snapshot | None = None
 

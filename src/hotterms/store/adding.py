@@ -15,7 +15,7 @@ from hotterms.errors import Error, NoData
 from hotterms.model.findings import Span
 from hotterms.model.messages import Message, Note
 from hotterms.options import Options
-from hotterms.reading import Input, Reader, open_source
+from hotterms.reading import Input, Reader, is_database, open_source
 from hotterms.reading.columns import Remembered, named_columns
 from hotterms.reading.paths import as_paths, find_files, split_source
 from hotterms.store import catalog, columns, datafiles, digests
@@ -59,10 +59,16 @@ def add(folder: Path, source: Any, options: Options, key: str | None, restore: b
         left_out = find_files([path for path in as_paths(source) or () if Path(path).is_dir()], stack)[1]
         remembered = _remembered(folder)
         # Opened before the lock is taken: a pipe may be slow to end.
-        streams = [stack.enter_context(_open(each, options, remembered)) for each in sources if not _is_file(each)]
+        others = [each for each in sources if not _is_file(each)]
+        try:
+            streams = [stack.enter_context(_open(each, options, remembered)) for each in others]
+        except NoData:
+            if len(sources) == 1 and _is_database(source) and is_store(folder):  # A query for new rows may find none.
+                return Added()
+            raise
         transaction = stack.enter_context(begin(folder))
         adding = _Adding(transaction, options, remembered, restore, len(sources), Added(notes=left_out))
-        digests = [*map(adding.add_file, files), *map(adding.add_stream, streams)]
+        digests = [*map(adding.add_file, files), *map(adding.add_stream, streams, map(_is_database, others))]
         done = adding.finish()
         if key is not None and _is_repeat(transaction, key, b"".join(digests)):
             return Added(0, done.added + done.already_there, done.skipped, done.columns)
@@ -84,7 +90,11 @@ def _open(source: Any, options: Options, remembered: Remembered) -> AbstractCont
 
 def _is_file(source: object) -> bool:
     """Only a regular file can be recognised again. A pipe is like a frame."""
-    return isinstance(source, Path) and source.is_file()
+    return isinstance(source, Path) and source.is_file() and not is_database(source)
+
+
+def _is_database(source: object) -> bool:
+    return any(map(is_database, as_paths(source) or ()))
 
 
 def _file_state(path: Path) -> tuple[int, int, int]:
@@ -137,7 +147,8 @@ class _Adding:
         self._ids.save()
         return done
 
-    def add_stream(self, reader: Reader) -> bytes:
+    def add_stream(self, reader: Reader, is_database: bool) -> bytes:
+        """A database gives its old rows again, as a later export of the same data does."""
         self._sources_left -= 1
         digest = Digest()
 
@@ -146,7 +157,7 @@ class _Adding:
                 digest.update(digests.encode(rows))
                 yield rows
 
-        self._append(reader, digested(), is_stream=not self._restore, again=self._restore)
+        self._append(reader, digested(), is_stream=not (self._restore or is_database), again=self._restore)
         self._report(reader)
         return digest.value()
 
