@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hotterms.errors import Error
+from hotterms.support.conditions import Condition, Conditions, parse
 
 Moment = str | date
 WordList = (
@@ -20,7 +21,7 @@ WordList = (
     | Iterable[str | os.PathLike[str] | re.Pattern[str] | Sequence[str]]
     | Mapping[str, str | Sequence[str]]
 )
-Section = Literal["columns", "reading", "zone", "groups", "window", "moment", "range", "scoring", "words"]
+Section = Literal["columns", "reading", "zone", "groups", "sides", "window", "moment", "range", "scoring", "words"]
 
 METHODS = ("lift", "bayes", "newton", "bayes-newton")
 
@@ -61,6 +62,13 @@ class Options:
     )
     id: str | None = _option("columns", "The column that identifies a row; each id counts once.", metavar="COL")
     by: str | None = _option("groups", "Make one list for each value of this column.", metavar="COL")
+    where: Conditions | None = _option(
+        "groups", "Use only rows that meet this: 'stars<=2', 'platform=weibo,zhihu'.", metavar="COND", many=True
+    )
+    this: Conditions | None = _option("sides", "The rows to look at, such as 'stars<=2'.", metavar="COND", many=True)
+    against: Conditions | None = _option(
+        "sides", "The rows to compare them with; by default, all others.", metavar="COND", many=True
+    )
 
     sheet: str | None = _option("reading", "The sheet of an Excel file.", metavar="NAME")
     query: str | None = _option("reading", "The SQL to run on a database.", metavar="SQL", private=True)
@@ -125,6 +133,14 @@ class Options:
             raise Error("options.text_and_term")
         if self.split is not None and any(v is not None for v in (self.at, self.window, self.history)):
             raise Error("options.split_and_window")
+        self.tested_columns()
+
+    def conditions(self, name: str) -> list[Condition]:
+        return parse(getattr(self, name), name)
+
+    def tested_columns(self) -> dict[str, str]:
+        """The columns that conditions name, each with the option that names it."""
+        return {each.column: name for name in ("against", "this", "where") for each in self.conditions(name)}
 
     @classmethod
     def of(cls, given: Mapping[str, Any], sections: Collection[Section]) -> "Options":

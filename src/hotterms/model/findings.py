@@ -9,6 +9,7 @@ from hotterms.model.messages import Message, Note
 Group = str | None
 """A value of the column `by`; None where there is no such column."""
 Kind = Literal["text", "term"]
+Side = Literal["this", "against"]
 Baseline = Literal["history", "weekday", "hours", "dates"]
 Verdict = Literal[
     "listed",

@@ -9,7 +9,7 @@ from hotterms.model.findings import Baseline, Group, Row
 from hotterms.options import Options
 from hotterms.scoring import methods, significance
 from hotterms.support.arrays import Flags, Floats, Ints
-from hotterms.tables.windows import Plan
+from hotterms.tables.plans import Plan
 
 
 class Totals(NamedTuple):

@@ -166,7 +166,7 @@ def _metadata(frame: DataFrame, kind: Kind, options: Options) -> catalog.Metadat
         with catalog.reading(folder) as db:
             return catalog.load_metadata(db)
     metadata = catalog.Metadata(kind, {role: [role] for role in ("time", kind, "count", "author")})
-    if kind == "text" or any((options.by, options.author, options.id)):
+    if kind == "text" or any((options.by, options.author, options.id, options.where)):
         keys = frame.select(F.explode(F.json_object_keys("other"))).distinct()
         metadata.headers["other"] = fetch(keys).to_series().sort().to_list()
     return metadata

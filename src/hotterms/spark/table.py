@@ -18,6 +18,7 @@ from hotterms.spark.sources import Source, open_frame
 from hotterms.tables import zones
 from hotterms.tables.authors import without_placeholders
 from hotterms.tables.loading import Profile
+from hotterms.tables.selection import Selection
 
 
 class _Pass(NamedTuple):
@@ -31,6 +32,7 @@ class SparkTable:
     def __init__(self, frame: DataFrame, options: Options) -> None:
         self._frame, self._source = open_frame(frame, options)
         options = self._source.options
+        self._selection = Selection(options)
         profile, passes = self._survey(Profile(options))
         if any(each.profile.zone != profile.zone for each in passes):
             fixed = Profile(options)
@@ -55,6 +57,7 @@ class SparkTable:
         The rows of a text that has a column of them also have `id`, a string.
         """
         source, zone, used = self._source, self.calendar.zone, self.reading.columns
+        selection = self._selection
         limits = np.array([[zones.microseconds(moment) for moment in span] for span in spans])
         nobody = pl.lit(None, pl.String)
         columns = {
@@ -67,7 +70,8 @@ class SparkTable:
 
         def spread(pieces: Frames) -> Frames:
             for batch in source.batches(pieces, Tally()):
-                rows = without_placeholders(zones.localize(batch, zone).with_columns(**columns)).sort("time")
+                rows = selection.apply(zones.localize(batch, zone), zone)
+                rows = without_placeholders(rows.with_columns(**columns)).sort("time")
                 starts, ends = np.searchsorted(rows["time"].to_numpy(), limits).T
                 ranges = pl.DataFrame({"start": starts, "end": ends}).with_row_index("span").filter(starts < ends)
                 ranges = ranges.select("span", row=pl.int_ranges("start", "end")).explode("row")

@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from hotterms.model.findings import Reading, Span
+from hotterms.model.findings import ALWAYS, Reading, Span
 from hotterms.options import Options
 from hotterms.reading import open_source
 from hotterms.tables import zones
 from hotterms.tables.authors import Authors, without_placeholders
 from hotterms.tables.distinct import DistinctRows
+from hotterms.tables.selection import Selection
 from hotterms.tables.spill import RowBuffer
-from hotterms.tables.table import Calendar, calendar_of
+from hotterms.tables.table import Calendar, Table, calendar_of, in_order
 
 C = TypeVar("C", bound="Profile")
 
@@ -48,6 +49,7 @@ class Profile:
         self._zone_fixed = options.tz is not None
         self._authors = Authors()
         self._authors_named = bool(options.author)
+        self._selection = Selection(options)
         self._calendars: list[Calendar] = []
 
     def best_zone(self) -> tzinfo | None:
@@ -63,8 +65,9 @@ class Profile:
             self._offsets += zones.count_offsets(batch)
             if not self._zone_fixed:
                 self.fix_zone(self.best_zone())
-            self._authors.add_rows(batch)
-            self._add(zones.localize(batch, self.zone))
+            if len(rows := self._selection.survey(zones.localize(batch, self.zone), self.zone)):
+                self._authors.add_rows(batch if len(rows) == len(batch) else rows)
+                self._add(rows)
 
     def _add(self, rows: pl.DataFrame) -> None:
         self._calendars.append(calendar_of(rows, self.zone))
@@ -73,10 +76,12 @@ class Profile:
         """Take in the profile of other rows. The calendar is sound only if each was taken in the final `zone`."""
         self._offsets += other._offsets
         self._authors.absorb(other._authors)
+        self._selection.absorb(other._selection)
         self._calendars += other._calendars
         self.zone = self.best_zone()
 
     def finish(self, reading: Reading) -> None:
+        reading = self._selection.finish(reading)
         reading = reading if self._authors_named else self._authors.decide(reading)
         self.reading = replace(reading, zone=str(self.zone) if self.zone else None)
         authors = self._authors.count() if "author" in reading.columns else None
@@ -105,3 +110,25 @@ class MemoryTable(Profile):
 
     def stamp(self, span: Span) -> Hashable:
         return self._identity
+
+
+class SelectedTable(Profile):
+    """The rows of another table that meet the conditions. They are read once for their calendar, and not held."""
+
+    def __init__(self, table: Table, options: Options) -> None:
+        super().__init__(options)
+        self._table, self._key = table, repr((options.where, options.this, options.against))
+        self.fix_zone(table.calendar.zone)
+        self.load(in_order(table, ALWAYS))
+        self.finish(table.reading)
+
+    def between(self, span: Span) -> pl.DataFrame:
+        rows = self._selection.apply(self._table.between(span), self.zone)
+        return rows if "author" in self.reading.columns else rows.drop("author", strict=False)
+
+    def stamp(self, span: Span) -> Hashable:
+        return self._table.stamp(span), self._key
+
+
+def selected(table: Table, options: Options) -> Table:
+    return SelectedTable(table, options) if options.tested_columns() else table
