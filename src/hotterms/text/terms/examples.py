@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ class Example(NamedTuple):
     id: str
     """Empty where the row has none."""
     headline: str
+    time: datetime
 
 
 def most_typical(sample: Sample, term: int, alike: Floats) -> Ints:
@@ -55,7 +57,7 @@ def most_typical(sample: Sample, term: int, alike: Floats) -> Ints:
 
 @dataclass
 class Quotes:
-    """By term and fingerprint. Of rows that differ only in their ids or in what is cleaned away, the least counts."""
+    """By term and fingerprint. Of rows that differ only in id, time or what is cleaned away, the least counts."""
 
     found: dict[tuple[int, int], Example]
 
@@ -72,8 +74,8 @@ def quotes(documents: Documents, trie: Trie, wanted: list[Ints]) -> Quotes:
     """`wanted` has the fingerprints of each term's examples."""
     folded, keys = documents.folded, {(term, each) for term, some in enumerate(wanted) for each in some.tolist()}
     rows = documents.rows[np.isin(folded.fingerprints[documents.rows], np.concatenate(wanted))]
-    written = folded.frame[rows].with_row_index()
-    written = written.sort(folded.frame.columns).unique("text", keep="first")
+    written = folded.frame[rows].with_columns(time=folded.times[rows].astype("datetime64[us]")).with_row_index()
+    written = written.sort(*folded.frame.columns, "time").unique("text", keep="first")
     rows = rows[written["index"].to_numpy()]
     some = Documents(folded, rows, np.arange(len(rows)), np.ones_like(rows), np.ones_like(rows))
     occurrences = matching.find(some, trie)
@@ -89,7 +91,7 @@ def quotes(documents: Documents, trie: Trie, wanted: list[Ints]) -> Quotes:
                 if len(texts[document].encode()) <= _LONGEST_EXAMPLE
                 else f"…{before}{term_itself}{after}…"
             )
-            example = Example(text, ids[document], _headline(before, term_itself, after))
+            example = Example(text, ids[document], _headline(before, term_itself, after), written["time"][document])
             found[key] = min(example, found.get(key, example))
     return Quotes(found)
 
