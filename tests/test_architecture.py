@@ -20,7 +20,7 @@ LAYERS = [
     "pipeline",
     "output",
     "results",
-    "api classic",
+    "api classic board",
     "alerts demo server spark",
     "cli __main__",
 ]

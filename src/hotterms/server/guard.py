@@ -5,15 +5,18 @@ import ipaddress
 import re
 from dataclasses import dataclass
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, QueryParams
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from hotterms.errors import Error
 from hotterms.model.messages import Message
 from hotterms.server.wording import error_response, page_language
 
-_PUBLIC = ("/", "/healthz")
-"""Paths that hold no data. The dashboard's empty page must load before it can ask for the token."""
+TOKEN = re.compile("[!-~]{16,}")
+
+_PUBLIC = ("/", "/board", "/healthz")
+"""Paths that hold no data. An empty page must load before it can ask for the token."""
 
 
 def is_loopback(host: str) -> bool:
@@ -29,6 +32,12 @@ class Guard:
     local: bool
     """On loopback, the user's own browser is the way in: a web page could call us or rebind a name to us."""
     token: str | None
+    board_token: str | None = None
+    """It opens the board as the server's options make it, and nothing else."""
+
+    def __post_init__(self) -> None:
+        if self.board_token and (self.token in (None, "", self.board_token) or not TOKEN.fullmatch(self.board_token)):
+            raise Error("server.bad_board_token")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = self._refusal(scope) if scope["type"] == "http" else None
@@ -41,9 +50,15 @@ class Guard:
             return error_response(path, Message("server.foreign_host"), 403)
         if self.local and headers.get("origin") not in (None, f"http://{host}"):
             return error_response(path, Message("server.foreign_origin"), 403)
-        if self.token and path not in _PUBLIC:
-            scheme, _, given = headers.get("authorization", "").partition(" ")
-            if scheme.lower() != "bearer" or not hmac.compare_digest(given.encode(), self.token.encode()):
-                cause = Message("page.wrong_token" if page_language(path) else "server.wrong_token")
-                return error_response(path, cause, 401, {"WWW-Authenticate": "Bearer"})
-        return None
+        if not self.token or path in _PUBLIC or _bears(headers, self.token):
+            return None
+        if self.board_token and _bears(headers, self.board_token):
+            reads_board = path == "/api/board" and set(QueryParams(scope["query_string"])) <= {"top"}
+            return None if reads_board else error_response(path, Message("server.board_only"), 403)
+        cause = Message("page.wrong_token" if page_language(path) else "server.wrong_token")
+        return error_response(path, cause, 401, {"WWW-Authenticate": "Bearer"})
+
+
+def _bears(headers: Headers, token: str) -> bool:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and hmac.compare_digest(given.encode(), token.encode())

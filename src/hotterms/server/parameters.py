@@ -1,9 +1,10 @@
 """What a request may ask for: the options as query parameters, rows as a body, and the limits of both."""
 
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
+from starlette.requests import ClientDisconnect, Request
 
 from hotterms.errors import Error
 from hotterms.options import Section, Spec, specs
@@ -39,6 +40,24 @@ def _field(option: str, spec: Spec) -> tuple[Any, Any]:
     if spec.many:
         return list[kind] | None, Field(None, description=help, max_length=MOST_ENTRIES)
     return kind | None, Field(None, description=help, le=MOST_TOP if option == "top" else None)
+
+
+async def chunks_of(request: Request, largest: int, too_large: TooLarge) -> AsyncIterator[bytes]:
+    if int(request.headers.get("content-length", 0)) > largest:
+        raise too_large
+    size = 0
+    try:
+        async for chunk in request.stream():
+            if (size := size + len(chunk)) > largest:
+                raise too_large
+            yield chunk
+    except ClientDisconnect:
+        raise Error("server.cut_off") from None
+
+
+async def body_of(request: Request) -> bytes:
+    too_large = TooLarge("server.large_body", mebibytes=LARGEST_BODY // 2**20)
+    return b"".join([chunk async for chunk in chunks_of(request, LARGEST_BODY, too_large)])
 
 
 def rows_of(body: bytes) -> list[dict[str, Any]]:

@@ -1,5 +1,7 @@
 """Puts the routes together, and turns errors into answers."""
 
+import asyncio
+from collections.abc import Callable
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -7,14 +9,13 @@ from typing import Annotated, Any
 from fastapi import FastAPI, Header, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
-from starlette.requests import ClientDisconnect
 
 from hotterms.errors import Error, NoData
 from hotterms.model.messages import Message
 from hotterms.options import READ
 from hotterms.output import data
 from hotterms.server import analyses, pages
-from hotterms.server.parameters import LARGEST_BODY, LONGEST_VALUE, Text, TooLarge, query_model, rows_of
+from hotterms.server.parameters import LONGEST_VALUE, Text, TooLarge, body_of, query_model, rows_of
 from hotterms.server.posts import Posts
 from hotterms.server.service import Service
 from hotterms.server.wording import error_response
@@ -25,12 +26,25 @@ _STATUS = {NoData: 404, KeyReused: 409, TooLarge: 413, StoreError: 503}
 Add: Any = Annotated[query_model("Add", READ), Query()]
 
 
-def create_app(service: Service, *, locked: bool) -> FastAPI:
-    posts = Posts()
+def bare_app(lifespan: Any = None, health: Callable[[], dict[str, Any]] = dict) -> FastAPI:
+    """What every server has: errors as answers, and /healthz."""
     # FastAPI's own pages of docs load their scripts from a CDN.
-    app = FastAPI(title="hotterms", version=version("hotterms"), docs_url=None, redoc_url=None, lifespan=posts.lifespan)
+    app = FastAPI(title="hotterms", version=version("hotterms"), docs_url=None, redoc_url=None, lifespan=lifespan)
     app.exception_handler(Error)(_mistake)
     app.exception_handler(RequestValidationError)(_bad_parameter)
+
+    @app.get("/healthz")
+    async def healthz() -> dict[str, Any]:
+        """Answers as long as the server runs, and needs no token."""
+        # Not in the routes' pool of threads, which waiting requests may fill.
+        return {"status": "ok", **await asyncio.to_thread(health)}
+
+    return app
+
+
+def create_app(service: Service, *, locked: bool) -> FastAPI:
+    posts = Posts()
+    app = bare_app(posts.lifespan)
     app.include_router(analyses.router(service))
     app.include_router(pages.router(service, locked=locked))
 
@@ -43,32 +57,12 @@ def create_app(service: Service, *, locked: bool) -> FastAPI:
         """Add rows to the store. They are durable once this answers."""
         if service.store is None:
             return error_response(request.url.path, Message("server.no_store"), 405, {"Allow": ""})
-        body = await _body(request)
+        body = await body_of(request)
         given = query.model_dump(exclude_none=True)
         added = await posts.finish(lambda: service.add(rows_of(body), given, idempotency_key))
         return asdict(added) | {"notes": data.notes(added.notes)}
 
-    @app.get("/healthz")
-    async def health() -> dict[str, str]:
-        """Answers as long as the server runs, and needs no token."""
-        return {"status": "ok"}
-
     return app
-
-
-async def _body(request: Request) -> bytes:
-    too_large = TooLarge("server.large_body", mebibytes=LARGEST_BODY // 2**20)
-    if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
-        raise too_large
-    body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > LARGEST_BODY:
-                raise too_large
-    except ClientDisconnect:
-        raise Error("server.cut_off") from None
-    return bytes(body)
 
 
 async def _mistake(request: Request, error: Error) -> Response:

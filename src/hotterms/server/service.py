@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hotterms import reading
+from hotterms.board.settings import BoardSettings
 from hotterms.errors import Error, NoData
 from hotterms.options import READ, Options, Section, specs
 from hotterms.output import report
@@ -22,6 +23,7 @@ from hotterms.store import Added, Store, is_store
 from hotterms.support.cache import Cache
 from hotterms.support.folders import is_empty
 from hotterms.tables.table import Table
+from hotterms.tables.windows import is_now
 
 _ALTERNATIVES = (({"split"}, {"at", "window", "history"}), ({"text"}, {"term"}))
 _WORD_LISTS = list(specs(["words"]))
@@ -31,13 +33,14 @@ _AT_ONCE = 4
 
 
 class Service:
-    def __init__(self, sources: list[str], defaults: dict[str, Any]) -> None:
+    def __init__(self, sources: list[str], defaults: dict[str, Any], board: BoardSettings | None = None) -> None:
         if "-" in sources:
             raise Error("server.standard_input")
         self.defaults = {name: value for name, value in defaults.items() if value is not None}
         self.store = (
             Store(sources[0]) if len(sources) == 1 and (is_store(sources[0]) or is_empty(Path(sources[0]))) else None
         )
+        self.board_settings = board or BoardSettings()
         self._sources = sources
         self._word_files = [
             entry for name in _WORD_LISTS for entry in self.defaults.get(name, ()) if isinstance(entry, Path)
@@ -58,31 +61,35 @@ class Service:
         """As JSON; or, given a language, as the dashboard's body."""
 
         def compute() -> bytes:
-            with self._workers:
-                result = self._run(call)
+            result = self.run(call)
             if lang:
                 return report.to_fragment(result, dashboard_phrases(lang)).encode()
             return json.dumps(result.to_dict(), ensure_ascii=False).encode()
 
+        if any(is_now(getattr(self.options(call), name)) for name in ("at", "split", "start", "end")):
+            return compute()
         return self._answers.get((repr(call), lang), compute)
 
     def add(self, rows: list[dict[str, Any]], given: dict[str, Any], key: str | None) -> Added:
         assert self.store is not None
         return self.store.add(rows, key=key, **_overlay(self._defaults_for(READ), given))
 
-    def _run(self, call: Call) -> Views:
-        operation = OPERATIONS[call.operation]
+    def options(self, call: Call) -> Options:
         # A store's rows are read already: there, the defaults for reading are for posts alone.
-        sections = [each for each in operation.sections if not (self.store and each in READ)]
-        options = Options(**_overlay(self._defaults_for(sections, "author"), call.given))
-        table = self._table(options)
-        self._has_future_rows = table.calendar.future > 0
-        return operation.run(LocalEngine(table, self._cache), options, *call.arguments)
+        sections = [each for each in OPERATIONS[call.operation].sections if not (self.store and each in READ)]
+        return Options(**_overlay(self._defaults_for(sections, "author"), call.given))
+
+    def run(self, call: Call) -> Views:
+        with self._workers:
+            options = self.options(call)
+            table = self.table(options)
+            self._has_future_rows = table.calendar.future > 0
+            return OPERATIONS[call.operation].run(LocalEngine(table, self._cache), options, *call.arguments)
 
     def _defaults_for(self, sections: Collection[Section], *also: str) -> dict[str, Any]:
         return {name: self.defaults[name] for name in (*specs(sections), *also) if name in self.defaults}
 
-    def _table(self, options: Options) -> Table:
+    def table(self, options: Options) -> Table:
         if self.store:
             try:
                 return self.store.table(options)

@@ -32,12 +32,12 @@ def parse_length(value: str | timedelta, option: str = "window") -> timedelta:
 
 
 def is_bare_date(value: Moment, options: Options) -> bool:
-    return not _is_now(value) and parse_moment(value, options)[2]
+    return not is_now(value) and parse_moment(value, options)[2]
 
 
 def instant(value: Moment, options: Options, calendar: Calendar | None, *, begins: bool = False) -> datetime:
     """A time on the data's wall clock. A bare date means the end of that day, unless it `begins` a range."""
-    if _is_now(value):
+    if is_now(value):
         return datetime.now(calendar.zone if calendar else None).replace(tzinfo=None, microsecond=0) + SECOND
     moment, offset, bare = parse_moment(value, options)
     if not 1000 < moment.year < 9000:
@@ -48,7 +48,7 @@ def instant(value: Moment, options: Options, calendar: Calendar | None, *, begin
     return moment + DAY if bare and not begins else moment
 
 
-def _is_now(value: Moment) -> bool:
+def is_now(value: Moment | None) -> bool:
     return isinstance(value, str) and value.strip().lower() == "now"
 
 

@@ -1,0 +1,15 @@
+"""What can be set for a board, beside the options of a ranking."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class BoardSettings:
+    half_life: str | None = None
+    """In which a story that is no longer found loses half its heat. The default is the window's length."""
+    review: bool = False
+    """Whether a story must be approved before it is listed."""
+    stale_after: str | None = None
+    """For how long there may be no new row. The default is the window's length."""
+    board_token: str | None = field(default=None, repr=False)
+    """The secret of a site, which may read the board and nothing else."""
