@@ -1,7 +1,8 @@
+import base64
 import itertools
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import polars as pl
 import pytest
@@ -12,12 +13,21 @@ import hotterms
 from hotterms import Error
 from hotterms.model.findings import Span
 from hotterms.model.messages import Note
+from hotterms.options import METHODS
 from hotterms.output import labels
 from hotterms.output.masking import anonymous
-from hotterms.output.report import to_html, to_notebook
+from hotterms.output.report import charts, outline, to_html, to_notebook
+from hotterms.output.report.phrases import Phrases
 from hotterms.output.report.quotes import quote
 
 HOSTILE = '</script><script>alert(1)</script><img src="x" onerror="alert(2)">{{ 7*7 }}\'"<!--'
+RED_PIXELS = """async (png) => {
+  const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (each) => each.charCodeAt())]));
+  const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  context.drawImage(image, 0, 0);
+  const { data } = context.getImageData(0, 0, image.width, image.height);
+  return data.filter((red, at) => at % 4 == 0 && red > data[at + 1] + 100).length;
+}"""
 STORIES = [
     row("酱香拿铁", 1, 90, related=["瑞幸"], examples=["今天喝了酱香拿铁"]),
     row("Silicon Valley Bank", 2, 300, score=6.0, expected=40.0),
@@ -128,7 +138,7 @@ def test_a_leftover_day_is_not_drawn_as_a_week(days, periods):
     assert f"  {'█' * periods}" in str(hotterms.Ranking.of(replace(found.ranking, rows=[found.row])))
     bars = re.findall("█+", str(found))
     assert (len(bars), len(set(bars))) == (periods, 1)
-    assert len(re.search('data-starts="(.*?)"', to_html(found))[1].split()) == periods
+    assert len(re.search('data-periods="(.*?)"', to_html(found))[1].split("|")) == periods
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -167,11 +177,97 @@ def test_sorting_and_filtering(opened):
         assert page.is_visible("#no-match")
 
 
-def test_a_chart_reads_out_the_period_under_the_pointer(opened):
-    with opened(ranking(STORIES[0])) as page:
+def test_a_chart_reads_out_a_period_by_pointer_keys_and_touch(opened):
+    with opened(ranking(STORIES[0]), has_touch=True) as page:
         chart = page.locator("figure svg")
         chart.hover(position={"x": chart.bounding_box()["width"] - 2, "y": 50})
-        assert page.inner_text("output") == "03-29: 90 / 2.0"
+        assert page.inner_text("output") == "2024-03-29 · Count 90 · Expected 2.0"
+        chart.press("ArrowLeft")
+        assert page.inner_text("output") == "2024-03-28 · Count 2 · Expected 2.0"
+        chart.tap(position={"x": 2, "y": 50})
+        assert page.inner_text("output").startswith("2024-03-01")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_chart_saves_as_a_picture(kind, opened):
+    with opened(KINDS[kind](row("台风 <&>")), viewport={"width": 380, "height": 700}) as page:
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert page.locator("svg:not(.spark, [data-chart] *)").count() == 0
+        for button in page.locator("[data-chart] .save").all():
+            with page.expect_download() as saved:
+                button.click()
+            assert saved.value.suggested_filename.endswith(".png")
+            assert page.evaluate(RED_PIXELS, base64.b64encode(saved.value.path().read_bytes()).decode()) > 100
+
+
+def test_a_word_of_the_cloud_opens_its_story_whatever_the_filter(opened):
+    with opened(ranking(*STORIES)) as page:
+        page.fill("[name=filter]", "瑞幸")
+        page.click(".cloud text:text('Apple')")
+        assert page.is_visible("[data-term=Apple] blockquote")
+
+
+def test_groups_have_an_index_with_the_hot_ones_first_and_are_found_by_name(opened):
+    rows = [row(f"term{n}", group=f"shop {n:02}", hot=n == 41) for n in range(60)]
+    with opened(ranking(*rows, by="shop")) as page:
+        assert page.locator(".index a").all_inner_texts()[:2] == ["shop 41 1", "shop 00"]
+        assert shown(page)[0] == "term41"
+        page.click(".index a:text('shop 30')")
+        assert 0 <= page.locator("[data-group='shop 30']").bounding_box()["y"] < 50
+        page.fill("[name=filter]", "SHOP 17")
+        assert (shown(page), page.locator(".index a:visible").count()) == (["term17"], 1)
+
+
+def test_a_link_to_a_day_opens_it(browser, tmp_path):
+    path = tmp_path / "days.html"
+    timeline(*([row(f"term{day}")] for day in range(70))).save(path)
+    with visit(browser, f"{path.as_uri()}#w20240330000000", within=path.as_uri()) as page:
+        assert shown(page) == ["term1"]
+        page.evaluate("location.hash = 'w20240402000000'")
+        page.wait_for_selector("[data-term=term4]")
+
+
+def test_on_a_phone_a_rank_keeps_to_one_line_and_a_group_leaves_room_for_the_term(opened):
+    subject = row("停电通知", 100, group="a very long name of a customer service channel", story=1)
+    with opened(
+        replace(timeline([]), rankings=[ranking(subject, by="channel")]), viewport={"width": 340, "height": 700}
+    ) as page:
+        page.click(".band a")
+        assert page.locator(".story .line > :first-child").bounding_box()["height"] < 30
+        assert page.inner_text(".band > span").splitlines()[0] == "停电通知"
+
+
+@pytest.mark.parametrize(
+    ("window", "months", "names", "ticks"),
+    [
+        ("month", 1, ["2023-01", "2023-02", "2023-03"], ["2023-01", "2023-09", "2024-04", "2024-12"]),
+        ("quarter", 3, ["2023 Q1", "2023 Q2", "2023 Q3"], ["2023-01", "2025-01", "2026-10", "2028-10"]),
+        ("year", 12, ["2023", "2024", "2025"], ["2023", "2031", "2038", "2046"]),
+    ],
+)
+def test_calendar_windows_have_a_column_and_a_name_each(window, months, names, ticks):
+    starts = [datetime(2023 + n * months // 12, n * months % 12 + 1, 1) for n in range(25)]
+    settings = replace(ranking().settings, window=window)
+    rankings = [ranking(window=Span(*ends), settings=settings) for ends in itertools.pairwise(starts)]
+    del rankings[3:7]
+    (chapter,) = outline.chapters(rankings)
+    assert list(chapter.columns) == [0, 1, 2, *range(7, 24)]
+    assert Phrases("en").spans(chapter.spans.values())[:3] == names
+    assert [label for _, label in charts.ticks(chapter.spans)] == ticks
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_explanation_opens_plainly_and_defines_its_letters(method):
+    found = steady(29, method=method)
+    html = to_html(found)
+    assert re.search(r'class="lede">\s*<b>50 mentions, where about 50 is usual', html)
+    assert {*re.findall(r"[^\W\d]+", found.formula)} - {"ln"} <= {*re.findall("<dt>(.*?)</dt>", html)}
+
+
+def test_a_row_shows_its_confidence_its_headline_and_its_examples_ids():
+    subject = row("storm", confidence=0.82, headline="A storm shut the port", example_ids=["T-17"])
+    for result in (ranking(subject), KINDS["explanation"](subject)):
+        assert all(each in to_html(result) for each in ("82%", "shut the port", "ID T-17"))
 
 
 def test_the_cloud_is_sized_by_heat_and_nothing_overlaps(opened):
@@ -210,7 +306,8 @@ def test_a_year_stays_small_and_usable(opened):
         for day in range(365)
     ]
     html = to_html(timeline(*days), lang="en")
-    assert len(html.encode()) < 3_000_000
+    assert html.count('<details class="story hot"') == 365 * 5
+    assert len(html.encode()) < 365 * 5 * 5000
     with opened(html) as page:
         assert page.locator(".chapter").count() == 13
         page.locator(".band a:visible").first.click()

@@ -8,21 +8,16 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from hotterms.errors import Error
-from hotterms.model.messages import LANGUAGES
 from hotterms.output import labels
 from hotterms.output.masking import masked
 from hotterms.output.report import charts, cloud, outline, quotes
-from hotterms.output.report.phrases import Phrases
+from hotterms.output.report.phrases import Phrases, phrases_for
 from hotterms.output.views import Views
-from hotterms.support.han import has_han
 
 
 def to_html(result: Views, *, lang: str | None = None) -> str:
     """A page that needs no other file. Without `lang`, it is in the language of the terms."""
-    if lang not in (None, *LANGUAGES):
-        raise Error("options.no_choice", name="lang", value=lang, choices=", ".join(LANGUAGES))
-    return page("report.html", ["report.js"], **_context(result, Phrases(lang) if lang else None))
+    return page("report.html", ["report.js"], **_context(result, phrases_for(result, lang)))
 
 
 def to_fragment(result: Views, say: Phrases) -> str:
@@ -32,7 +27,7 @@ def to_fragment(result: Views, say: Phrases) -> str:
 
 def to_notebook(result: Views) -> str:
     """A table with inline styles only, so that it takes the notebook's theme and leaves it alone."""
-    return _templates().get_template("notebook.html").render(_context(result, None))
+    return _templates().get_template("notebook.html").render(_context(result, phrases_for(result)))
 
 
 def page(template: str, scripts: list[str], **context: Any) -> str:
@@ -52,14 +47,12 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(labels=labels, charts=charts, cloud=cloud, outline=outline, quotes=quotes)
-    templates.filters.update(amount=labels.amount, id=id)
+    templates.globals.update(enumerate=enumerate, zip=zip)
+    templates.filters.update(amount=labels.amount, figure=charts.figure, id=id)
     return templates
 
 
-def _context(result: Views, say: Phrases | None) -> dict[str, Any]:
+def _context(result: Views, say: Phrases) -> dict[str, Any]:
     result = masked(result, result.reading.files)
     own: dict[str, Any] = {"title": None, "merged": None} | result.page_values()
-    samples = [row.term for row in own["rows"]] or [labels.columns(result.reading)]
-    is_chinese = sum(map(has_han, samples)) * 3 >= len(samples)
-    say = say or Phrases("zh" if is_chinese else "en")
     return own | {"say": say, "kind": result.kind, "result": result, "notes": result.notes}

@@ -1,16 +1,46 @@
 """Figures as SVG paths. A chart is one unit wide per period and 100 high; the page stretches it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
 
-from hotterms.model.findings import Row
+from hotterms.model.findings import Row, Span
+
+_TICKS = 4
+_TICK_FORMS = [
+    (timedelta(days=365), "%Y", "%Y", "%Y"),
+    (timedelta(days=28), "%Y-%m", "%Y-%m", "%Y"),
+    (timedelta(days=1), "%Y-%m-%d", "%m-%d", "%Y"),
+    (timedelta(0), "%m-%d %H:%M", "%H:%M", "%Y-%m-%d"),
+]
+"""From this length of period: a label in full, one in short, and what must be unchanged for the short one."""
 
 
-def ceiling(values: Sequence[float]) -> int:
-    """A round number for the top of an axis, whose half is whole too."""
-    most = max(2, *values)
-    step = max(2, 10 ** int(math.log10(most)) // 5)
-    return int(math.ceil(most / step) * step)
+def ceiling(values: Sequence[float]) -> float:
+    """A round number for the top of an axis. Its half is round too, and from 1 on it is whole."""
+    most = max(values, default=0) or 1
+    step = 10.0 ** math.floor(math.log10(most)) / 5
+    step = max(2, step) if most >= 1 else step
+    return math.ceil(round(most / step, 9)) * step
+
+
+def figure(value: float) -> str:
+    """A count, or a share however small."""
+    if value >= 100 or value == int(value):
+        return f"{value:,.0f}"
+    return f"{value:.{max(1, 1 - math.floor(math.log10(value)))}f}".rstrip("0").rstrip(".")
+
+
+def ticks(spans: Mapping[int, Span]) -> list[tuple[int, str]]:
+    """A few of these columns, with their starts. A label has the year, or the day, where that is new."""
+    length = max(end - start for start, end in spans.values())
+    long, short, unit = next(forms for least, *forms in _TICK_FORMS if length >= least)
+    found, last = [], ""
+    for column in sorted({round(max(spans) * tick / (_TICKS - 1)) for tick in range(_TICKS)} & spans.keys()):
+        start = spans[column].start
+        found.append((column, start.strftime(short if start.strftime(unit) == last else long)))
+        last = start.strftime(unit)
+    return found
 
 
 def bars(values: Sequence[float], top: float, first: int = 0) -> str:
@@ -26,6 +56,12 @@ def steps(values: Sequence[float], top: float) -> str:
 def line(values: Sequence[float]) -> str:
     top = max(1, *values)
     return "M" + " ".join(f"{index} {_height(value, top)}" for index, value in enumerate(values))
+
+
+def curve(values: Sequence[float], top: float) -> str:
+    """Through the middle of each period. The first point is given twice, so that a lone one is drawn."""
+    points = [f"{index}.5 {100 - 100 * value / top:.1f}" for index, value in enumerate(values)]
+    return "M" + " ".join(points[:1] + points)
 
 
 def heat(rows: Sequence[Row], method: str) -> Callable[[Row], float]:

@@ -18,7 +18,7 @@ _SMALLEST, _LARGEST = 14, 54
 @dataclass(frozen=True)
 class Word:
     text: str
-    hot: bool
+    row: Row
     heat: float
     size: int
     width: int
@@ -42,7 +42,7 @@ def lay_out(rows: Sequence[Row], method: str) -> tuple[list[Word], str]:
         growth = (_LARGEST - _SMALLEST) * (0.1 + 0.9 * heat(row) if row.hot else 0.25 * heat(row))
         size = round(min(_SMALLEST + growth, 0.8 * _WIDTH / ems))
         width = round(ems * size)
-        words.append(Word(text, row.hot, heat(row), size, width, *_free_place(width, size, words)))
+        words.append(Word(text, row, heat(row), size, width, *_free_place(width, size, words)))
     left, right = _extent([(word.x, word.width) for word in words], _WIDTH)
     top, bottom = _extent([(word.y, word.size * 1.4) for word in words], _HEIGHT)
     return words, f"{left} {top} {right - left} {bottom - top}"

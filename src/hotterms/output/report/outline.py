@@ -1,16 +1,20 @@
 """What a long page shows in full, and how a timeline falls into chapters with a heat map each."""
 
+import hashlib
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from hotterms.model.findings import RankingData, Row
+from hotterms.model.findings import Group, RankingData, Row, Span
+from hotterms.output import labels
+from hotterms.tables.lengths import Length
 
 MOST_CHARTS = 400
 _ONE_CHAPTER = 62
 _MAP_STORIES = 24
-_MAP_TICKS = 5
+_MONTH = timedelta(days=365.25 / 12)
+_MEAN_LENGTHS = {"month": _MONTH, "quarter": 3 * _MONTH, "year": 12 * _MONTH}
 
 
 @dataclass(frozen=True)
@@ -28,14 +32,9 @@ class Chapter:
     def rows(self) -> list[Row]:
         return [row for ranking in self.columns.values() for row in ranking.rows]
 
-    def ticks(self) -> list[tuple[int, str]]:
-        every = -(-self.width // _MAP_TICKS)
-        form = "%m-%d" if _length(self.columns[0]) >= timedelta(days=1) else "%d %H:%M"
-        return [
-            (column, ranking.window.start.strftime(form))
-            for column, ranking in self.columns.items()
-            if column % every == 0 and self.width - column >= self.width / 9
-        ]
+    @property
+    def spans(self) -> dict[int, Span]:
+        return {column: ranking.window for column, ranking in self.columns.items()}
 
     def heat_map(self) -> list[list[tuple[int, Row]]]:
         """For each of the strongest stories, in the order of their rise, its columns and its best row in each."""
@@ -53,13 +52,13 @@ class Chapter:
 
 def chapter(rankings: Sequence[RankingData], title: str = "") -> Chapter:
     start, length = rankings[0].window.start, _length(rankings[0])
-    return Chapter(title, {(ranking.window.start - start) // length: ranking for ranking in rankings})
+    return Chapter(title, {round((ranking.window.start - start) / length): ranking for ranking in rankings})
 
 
 def chapters(rankings: Sequence[RankingData]) -> list[Chapter]:
     """One chapter; or, where its heat map would be too fine to read, one a year, a month or a day."""
     whole, length = chapter(rankings), _length(rankings[0])
-    if whole.width <= _ONE_CHAPTER:
+    if whole.width <= _ONE_CHAPTER or length > 2 * _MONTH:
         return [whole]
     form = "%Y" if length >= timedelta(days=5) else "%Y-%m" if length >= timedelta(hours=8) else "%Y-%m-%d"
     parts = itertools.groupby(rankings, lambda ranking: ranking.window.start.strftime(form))
@@ -71,8 +70,25 @@ def strongest(rows: Iterable[Row]) -> list[Row]:
 
 
 def charted(rows: Sequence[Row]) -> set[int]:
-    """Ids of the rows that get a chart and all their examples: the head of every list comes first."""
-    return set(map(id, sorted(strongest(rows), key=lambda row: (not row.hot, row.rank))[:MOST_CHARTS]))
+    """Ids of the rows that open to a chart and examples: all the hot ones, and of the others the heads of the lists."""
+    others = sorted((row for row in strongest(rows) if not row.hot), key=lambda row: row.rank)
+    return set(map(id, [*(row for row in rows if row.hot), *others[:MOST_CHARTS]]))
+
+
+def groups(ranking: RankingData) -> list[tuple[Group, list[Row]]]:
+    """The lists: first those with the most hot stories, and last the empty ones."""
+    return sorted(labels.lists(ranking).items(), key=lambda each: (-sum(row.hot for row in each[1]), not each[1]))
+
+
+def anchor(ranking: RankingData, *names: str | None) -> str:
+    """The id in the page of a window, or of a group or a row in it. It stays the same when the list is made again."""
+    window = ranking.window.start.strftime("w%Y%m%d%H%M%S")
+    return "s" + hashlib.blake2b(ascii((window, names)).encode(), digest_size=6).hexdigest() if names else window
+
+
+def anchors(rankings: Sequence[RankingData]) -> dict[int, str]:
+    """That of each row, by the row's `id`."""
+    return {id(row): anchor(each, row.group, row.term) for each in rankings for row in each.rows}
 
 
 def _weight(cells: list[tuple[int, Row]]) -> tuple[float, float]:
@@ -80,4 +96,6 @@ def _weight(cells: list[tuple[int, Row]]) -> tuple[float, float]:
 
 
 def _length(ranking: RankingData) -> timedelta:
-    return ranking.window.end - ranking.window.start
+    """Months, quarters and years vary, so theirs is the mean."""
+    length = Length.of(ranking.settings.window)
+    return length.number * _MEAN_LENGTHS[length.unit] if length.unit in _MEAN_LENGTHS else length.at_most

@@ -1,11 +1,19 @@
-"""How a page's templates reach the catalogue."""
+"""How a page's templates reach the catalogue, and in which language."""
 
+import functools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
-from hotterms.model.findings import Span
-from hotterms.model.messages import Message, OptionNamer, flag
+from hotterms.errors import Error
+from hotterms.model.findings import Row, Span
+from hotterms.model.messages import LANGUAGES, Message, OptionNamer, flag
 from hotterms.output import labels
+from hotterms.output.views import Views
+from hotterms.support.han import has_han
+
+_CALENDAR_UNITS = {1: "month", 3: "quarter", 12: "year"}
 
 
 @dataclass(frozen=True)
@@ -25,4 +33,42 @@ class Phrases:
         return self(f"unit_{unit}", n=int(number or 1))
 
     def span(self, span: Span) -> str:
+        """A whole month, quarter or year goes by its name."""
+        start, end = span
+        if all(each == datetime(each.year, each.month, 1) for each in span):
+            months = 12 * (end.year - start.year) + end.month - start.month
+            if months in _CALENDAR_UNITS and (start.month - 1) % months == 0:
+                quarter = start.month // 3 + 1
+                return self(f"one_{_CALENDAR_UNITS[months]}", year=start.year, month=start.month, quarter=quarter)
         return labels.span(span, self("to"))
+
+    def mentions(self, row: Row) -> str:
+        """A row's count and what is usual, in one plain sentence."""
+        usual = labels.amount(row.expected).removesuffix(".0")
+        return self("mentions_unheard_of" if usual == "0" else "mentions", n=row.count, expected=usual)
+
+    def letters(self, formula: str) -> list[tuple[str, str]]:
+        """Each letter of a formula, with its meaning."""
+        found = dict.fromkeys(re.findall(r"\b(?:[abemRC]|days|Δt)\b", formula))
+        return [(letter, self(f"letter_{letter}")) for letter in found]
+
+    def moment(self, when: datetime) -> str:
+        """Rows that have only dates are read as midnight."""
+        return labels.moment(when).removesuffix(" 00:00")
+
+    def spans(self, spans: Iterable[Span]) -> list[str]:
+        return _names(self, tuple(spans))
+
+
+@functools.lru_cache(maxsize=4)
+def _names(say: Phrases, spans: tuple[Span, ...]) -> list[str]:
+    """All the charts of a list have the same periods."""
+    return list(map(say.span, spans))
+
+
+def phrases_for(result: Views, lang: str | None = None) -> Phrases:
+    """Without `lang`, in the language of the terms."""
+    if lang not in (None, *LANGUAGES):
+        raise Error("options.no_choice", name="lang", value=lang, choices=", ".join(LANGUAGES))
+    samples = [row.term for row in result.page_values()["rows"]] or [labels.columns(result.reading)]
+    return Phrases(lang or ("zh" if sum(map(has_han, samples)) * 3 >= len(samples) else "en"))

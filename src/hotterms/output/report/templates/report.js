@@ -1,10 +1,12 @@
-// Sorting, filtering and chart read-outs. The page is complete without them.
+// Sorting, filtering and links that open what they point to. The page is complete without them.
+// All listeners are on the document, so a fragment that is put in later needs no set-up.
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 const FEW_ENOUGH_TO_OPEN = 60;
 
 const figure = (story, index) => Number(story.dataset.sort.split(" ")[index]);
 const termOf = (story) => story.querySelector(".term").textContent;
+const targetOf = (hash) => document.getElementById(hash.slice(1));
 const collator = new Intl.Collator(document.documentElement.lang);
 const orders = {
   score: (a, b) => figure(a, 0) - figure(b, 0),
@@ -24,16 +26,20 @@ const actions = {
   },
   filter(tools) {
     const wanted = fold(tools.filter.value.trim());
-    for (const item of all(".story, .band")) {
-      item.words ??= fold(all(".term, .related, q, blockquote, span[title]", item).map((part) => part.textContent).join("\n"));
-      item.hidden = !item.words.includes(wanted) || (tools.hot.checked && !item.matches(".hot"));
+    const isNamed = (item) => fold(item.closest("[data-group]")?.dataset.group ?? "").includes(wanted);
+    for (const item of all(".story, .band, .entry")) {
+      const words = all(".term, .related, .group, q, blockquote, span[title]", item).map((part) => part.textContent);
+      const matches = isNamed(item) || fold(words.join("\n")).includes(wanted);
+      item.hidden = !matches || (tools.hot.checked && !item.matches(".hot"));
     }
     const filtering = Boolean(wanted) || tools.hot.checked;
     for (const part of all("[data-filtered]")) {
-      part.hidden = filtering && !part.querySelector(":is(.story, .band):not([hidden])");
+      const hasMatch = part.querySelector(":is(.story, .band, .entry):not([hidden])");
+      part.hidden = filtering && !hasMatch && (tools.hot.checked || !isNamed(part));
     }
+    for (const link of all(".index a")) link.hidden = targetOf(link.hash).hidden;
+    document.getElementById("no-match").hidden = all("[data-filtered]:not([hidden])").length > 0;
     const shown = all(".story:not([hidden])");
-    document.getElementById("no-match").hidden = shown.length > 0;
     if (wanted && shown.length <= FEW_ENOUGH_TO_OPEN) shown.forEach((story) => reveal(story.parentElement));
   },
   hot: (tools) => actions.filter(tools),
@@ -47,21 +53,29 @@ document.addEventListener("input", ({ target }) => {
 });
 document.addEventListener("submit", (event) => event.preventDefault());
 
-document.addEventListener("click", ({ target }) => {
-  if (target.matches(".band a")) reveal(document.querySelector(target.hash));
-});
+function goTo(target) {
+  if (!target) return;
+  const [tools] = all(".tools");
+  if (tools && target.closest("[hidden]")) {
+    tools.elements.filter.value = "";
+    tools.elements.hot.checked = false;
+    actions.filter(tools.elements);
+  }
+  reveal(target);
+  target.scrollIntoView();
+  target.querySelector(":scope > summary")?.focus({ preventScroll: true });
+}
 
-document.addEventListener("pointermove", ({ target, clientX }) => {
-  const chart = target.closest?.("figure svg");
-  if (!chart) return;
-  const { left, width } = chart.getBoundingClientRect();
-  const { counts, usual, starts } = chart.parentElement.dataset;
-  const pick = (values) => {
-    const list = values.split(" ");
-    return list[Math.max(0, Math.min(list.length - 1, Math.floor(((clientX - left) / width) * list.length)))];
-  };
-  chart.parentElement.querySelector("output").value = `${pick(starts)}: ${pick(counts)} / ${pick(usual)}`;
+// The address may hold a page's own choices, so a link within the page adds nothing to the history.
+document.addEventListener("click", (event) => {
+  const hash = event.target.closest("main a[href^='#']")?.getAttribute("href");
+  const target = hash && targetOf(hash);
+  if (!target) return;
+  event.preventDefault();
+  if (target.matches(".window")) history.replaceState(history.state, "", hash);
+  goTo(target);
 });
+addEventListener("hashchange", () => goTo(targetOf(location.hash)));
 
 // On paper nothing can be clicked, so the hot stories show their evidence.
 let openedForPrint = [];
@@ -71,4 +85,7 @@ addEventListener("beforeprint", () => {
 });
 addEventListener("afterprint", () => openedForPrint.forEach((story) => (story.open = false)));
 
-for (const tools of all(".tools")) tools.hidden = false;
+{% include "charts.js" %}
+
+document.documentElement.classList.add("scripted");
+goTo(targetOf(location.hash));
