@@ -24,6 +24,7 @@ CELLS = {
     "number": lambda at, time, text: at + 1,
     "local": lambda at, time, text: time + timedelta(hours=8),
     "rarely_later": lambda at, time, text: "" if at % 9 else time + timedelta(days=2),
+    "serial": lambda at, time, text: (time - datetime(1899, 12, 29, 16)) / timedelta(days=1),
     "rare": lambda at, time, text: "" if at % 9 else f"偶尔才有人补充一句 {at}",
     "person": lambda at, time, text: f"Mary Ann {'ABCDEFG'[at % 7]}son",
     "from": lambda at, time, text: f"{time} 来自 网页版",
@@ -102,6 +103,7 @@ def table(folder, columns):
         ("time:time title:text selftext:rare", {}, "time=time text=title+selftext"),
         ("timestamp:unix a:local text:text", {}, "time=a text=text"),
         ("timestamp:unix a:local text:text", {"tz": "+09:00"}, "time=timestamp text=text"),
+        ("CreateTime:unix StrTime:serial text:text", {}, "time=StrTime text=text"),
         ("timestamp:unix a:later text:text", {}, "time=timestamp text=text"),
         ("来源:from 正文:text", {}, "time=来源 text=正文"),
         (

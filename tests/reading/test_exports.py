@@ -60,6 +60,9 @@ FILES = {
     "QQ, 12 hours": chats.qq(lambda time: f"{time:%Y-%m-%d %I:%M:%S %p}"),
     "QQ, 下午": chats.qq(lambda t: "{0:%Y/%m/%d} {2} {1}:00".format(t, *twelve(t, "上午", "下午"))),
     "WeChat": as_csv(chats.WECHAT, chats.WECHAT_HEADER),
+    "WeChat, through pandas": as_csv(
+        [(at, float(kind), *rest) for at, kind, *rest in chats.WECHAT], [name.upper() for name in chats.WECHAT_HEADER]
+    ),
     "WeChat, xlsx": as_xlsx({"a": [chats.WECHAT_HEADER, *chats.WECHAT]}),
     "WeChat, later versions": chats.new_wechat(),
     "Telegram": chats.telegram(),

@@ -15,6 +15,7 @@ from hotterms.model.messages import Message
 from hotterms.options import Options
 from hotterms.reading import headers
 from hotterms.reading.counts import find_count
+from hotterms.reading.forms import is_unix
 from hotterms.reading.raw import RawTable, Roles
 from hotterms.reading.samples import Sample
 from hotterms.reading.times import Times
@@ -175,9 +176,7 @@ class _Chooser:
         )
         for candidates in filter(None, fallbacks):
             return self._one_time(candidates)
-        if not any(
-            not self._sample.cells(header) or self._sample.mostly(header, _LIKE_A_TIME) for header in self._free
-        ):
+        if not any(self._sample.mostly(header, _LIKE_A_TIME) for header in self._free) and not any(usual):
             raise Error("columns.no_times", source=self._name, headers=list(self._keys))
         raise self._undecided("time", [])
 
@@ -195,16 +194,19 @@ class _Chooser:
 
     def _local(self, time: list[str], own: list[str]) -> list[str]:
         """Beside a Unix time, the same moment on the wall clock shows where days begin, unless the user says so."""
-        if self._sample.sort(time[0]) != "number" or self._options.tz:
+        if not self._is_unix(time[0]) or self._options.tz:
             return time
         for header, order in product(own, ("mdy", "dmy")):
-            if self._sample.sort(header) == "moment" and not self._sample.is_date(header):
+            if self._is_time(header) and not (self._sample.is_date(header) or self._is_unix(header)):
                 seconds = (self._parse(header, order) - self._parse(time[0], order)).dt.total_seconds()
                 zones = (seconds / _ZONE_STEP).round()
                 is_same = ((seconds - zones * _ZONE_STEP).abs() < 60) & (seconds.abs() <= _FARTHEST_ZONE)
                 if is_same.mean() == 1 and zones.drop_nulls().n_unique() <= 2:  # With summer time.
                     return [header]
         return time
+
+    def _is_unix(self, header: str) -> bool:
+        return self._sample.sort(header) == "number" and is_unix(self._sample.cells(header)[0])
 
     def _parse(self, header: str, order: str = "mdy") -> pl.Series:
         options = replace(self._options, allow_skipped=True, date_order=self._options.date_order or order)

@@ -6,7 +6,7 @@ from hotterms.reading import headers
 from hotterms.reading.raw import RawTable, Roles
 from hotterms.reading.samples import Sample
 
-_WHOLE = r"[0-9]+(?:[, ][0-9]{3})*(?:\.0+)?"
+_WHOLE = r"[0-9]+(?:[,\s][0-9]{3})*(?:\.0+)?|[0-9](?:\.[0-9]+)?[Ee]\+?[0-9]+|[0-9]{1,3}(?:\.[0-9]{3}){2,}"
 _WHOLE_HOUR = r"[^:]*\d\d?:00(?::00(?:\.0+)?)?(?:\D.*)?|20\d{8}"
 
 

@@ -147,6 +147,11 @@ def sort_of(value: str) -> str | None:
     return None
 
 
+def is_unix(value: str) -> bool:
+    number = _number(value)
+    return number is not None and not number.format and number != EXCEL_DAYS
+
+
 def _match(value: str) -> re.Match[str] | None:
     # A decimal number is no date, and nor is a cell without digits; most cells stop here.
     if re.fullmatch(r"\d*\.?\d*", value) or not re.match(r"\D{0,25}\d", value):

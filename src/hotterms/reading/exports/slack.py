@@ -10,7 +10,7 @@ from hotterms.reading.exports.posts import Export, Post, scalars
 from hotterms.reading.exports.streams import objects
 from hotterms.reading.raw import Layout
 
-_TS = re.compile(rb'"ts"\s*:\s*"\d{9,10}\.\d{6}"')
+_TS = re.compile(rb'"ts"\s*:\s*"\d{9,10}\.\d+"')
 _TYPE = re.compile(rb'"type"\s*:\s*"message"')
 _WRITTEN = (None, "thread_broadcast", "reply_broadcast", "me_message", "bot_message", "file_share", "file_comment")
 """The subtypes whose text someone wrote. The others tell of joins, topics, pins and the like."""

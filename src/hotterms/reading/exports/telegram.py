@@ -44,7 +44,7 @@ def _posts(file: TextFile) -> Iterator[Post]:
             yield path, kind, value
 
     for message in objects(file, "messages.item", through=as_one_chat):
-        is_written = message.get("type") == "message"
+        is_written = message.get("type") != "service"
         # Each group numbers its messages from 1.
         id = "/".join(str(each["id"]) for each in (chat, message) if "id" in each) if "id" in message else None
         yield scalars(message) | {

@@ -4,28 +4,36 @@ import polars as pl
 
 from hotterms.model.messages import Message
 from hotterms.reading.exports.tables import narrowed
+from hotterms.reading.headers import key
 from hotterms.reading.raw import Layout, RawTable
 
-_TEXT_TYPES = ("1", "文本", "引用消息", "引用")
+_TEXT_TYPES = ("文本", "引用消息", "引用")
+_LAYOUTS = (
+    (("type", "strcontent"), {"text": "strcontent", "author": "sender"}),
+    (("类型", "消息id", "发送人", "内容"), {"text": "内容", "author": "发送人", "id": "消息id"}),
+)
+"""The headers that tell each version, its types first, and those of its roles."""
 _QUOTATION = r"(?s)\n引用[:：].*|\A「.*」\s*\n(?:- ){5,}-\s*\n"
 """The message that a reply quotes, after it or before it."""
 
 
 def recognise(table: RawTable) -> RawTable | None:
-    headers = table.sample.columns
-    if {"Type", "StrContent"} <= {*headers}:
-        kind, roles = "Type", {"time": "StrTime", "text": "StrContent", "author": "Sender"}
-    elif {"消息ID", "类型", "发送人", "时间", "内容"} <= {*headers}:
-        kind, roles = "类型", {"time": "时间", "text": "内容", "author": "发送人", "id": "消息ID"}
-    else:
-        return None
-    roles = {role: header for role, header in roles.items() if header in headers}
-    needed, changes = [kind, roles["text"]], [pl.col(roles["text"]).str.replace(_QUOTATION, "")]
-    if {"CreateTime", "localId"} <= {*headers} and "id" not in headers:
-        # `localId` starts again in each of WeChat's databases.
-        needed += ["CreateTime", "localId"]
-        changes.append(pl.concat_str("CreateTime", "localId", separator="/").alias("id"))
+    headers = {key(header): header for header in table.sample.columns}
+    for marks, roles in _LAYOUTS:
+        if headers.keys() >= {*marks}:
+            present = {role: headers[name] for role, name in roles.items() if name in headers}
+            return _texts(table, headers, headers[marks[0]], present)
+    return None
+
+
+def _texts(table: RawTable, headers: dict[str, str], types: str, roles: dict[str, str]) -> RawTable:
+    needed, changes = [types, roles["text"]], [pl.col(roles["text"]).str.replace(_QUOTATION, "")]
+    if headers.keys() >= {"createtime", "localid"} and "id" not in headers:
+        parts = [headers["createtime"], headers["localid"]]  # `localId` starts again in each of WeChat's databases.
+        needed += parts
+        changes.append(pl.concat_str(parts, separator="/").alias("id"))
         roles["id"] = "id"
+    kind = pl.col(types).str.normalize("NFKC").str.strip_chars().fill_null("")
     # A blank row, or the header again, is no notice.
-    keep = pl.col(kind).str.strip_chars().fill_null("").is_in([*_TEXT_TYPES, "", kind])
+    keep = kind.is_in([*_TEXT_TYPES, "", types]) | kind.cast(pl.Float64, strict=False).eq_missing(1)
     return narrowed(table, Layout(Message("exports.wechat"), roles), needed, keep, changes)
