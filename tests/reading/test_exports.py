@@ -152,7 +152,9 @@ def test_an_exports_own_fields_can_be_named(tmp_path):
 @pytest.mark.parametrize("program", ["Slack", "Telegram", "WhatsApp"])
 def test_an_export_that_comes_again_adds_nothing(program, tmp_path):
     store = hotterms.Store(tmp_path / "store")
-    assert store.add(unpacked(tmp_path / "export", FOLDERS[program])).added == len(CHAT)
+    done = store.add(unpacked(tmp_path / "export", FOLDERS[program]))
+    assert done.added == len(CHAT)
+    assert [f"without {NOTICES} " in note.text for note in done.notes if note.kind == "layout"] == [True]
     assert store.add(saved(tmp_path, as_zip(FOLDERS[program]))).added == 0
 
 

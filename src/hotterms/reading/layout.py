@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
+import polars as pl
+
 from hotterms.options import Options
 from hotterms.reading import headers, limits
 from hotterms.reading.columns import named_columns
 from hotterms.reading.forms import sort_of
+from hotterms.reading.raw import Roles
 
 Grid = Sequence[Sequence[str]]
 
@@ -52,6 +55,21 @@ def locate_table(grid: Grid, options: Options) -> tuple[int | None, int]:
     last_gap = max((index for index in range(above[-1]) if not filled[index]), default=-1)
     header = max((index for index in above if index > last_gap), key=lambda index: filled[index])
     return header, header + 1
+
+
+def is_row(columns: list[str], roles: Roles) -> pl.Expr:
+    """Of rows without a usable time or text, whether they were meant to have them."""
+
+    def blank(names: list[str]) -> pl.Expr:
+        return pl.all_horizontal(pl.selectors.by_name(names).fill_null("") == "")
+
+    def any_is(names: list[str], pattern: str) -> pl.Expr:
+        return pl.any_horizontal(pl.selectors.by_name(names).fill_null("").str.contains(pattern))
+
+    is_total = any_is(roles.time, TOTAL) | (blank(roles.time) & any_is(columns, TOTAL))
+    if roles.count:
+        is_total |= blank(roles.time + roles.words)
+    return ~(blank(columns) | any_is(columns[:1], COMMENT) | is_total)
 
 
 def _is_comment(row: Sequence[str]) -> bool:

@@ -87,24 +87,30 @@ class RawTable:
 def notes_of(tables: Iterable[RawTable]) -> list[Note]:
     """What there is to say of these tables after a pass."""
     tables = list(tables)
-    notes = _layout_notes(tables) + encoding_notes((table.name, table.encoding()) for table in tables)
-    return notes + list(dict.fromkeys(note for table in tables for note in table.notes.values()))
+    notes = [note for table in tables for note in _layout_notes(table)]
+    notes += encoding_notes((table.name, table.encoding()) for table in tables)
+    return by_program(notes + [note for table in tables for note in table.notes.values()])
 
 
-def _layout_notes(tables: list[RawTable]) -> list[Note]:
-    """One note for each program, however many files it wrote."""
-    exports: dict[Message, list[tuple[Name, Layout]]] = {}
-    for table in tables:
-        if table.layout:
-            exports.setdefault(table.layout.name, []).append((table.name, table.layout))
-    notes = []
-    for program, each in exports.items():
-        source = each[0][0] if len(each) == 1 else Message("files.the_files", count=len(each))
-        left_out = sum(layout.left_out for _, layout in each)
-        key = each[0][1].left_out_as if left_out else "exports.layout"
-        notes.append(Note(key, source=source, layout=program, left_out=left_out))
-        notes += [note for _, layout in each for note in layout.notes][:1]
-    return notes
+def _layout_notes(table: RawTable) -> list[Note]:
+    if not (layout := table.layout):
+        return []
+    key = layout.left_out_as if layout.left_out else "exports.layout"
+    return [Note(key, source=table.name, layout=layout.name, left_out=layout.left_out), *layout.notes]
+
+
+def by_program(notes: Iterable[Note]) -> list[Note]:
+    """The same notes, with one on the layout of each program, however many files it wrote."""
+    groups: dict[Message, list[Note]] = {}
+    for note in notes:
+        groups.setdefault(note.values["layout"] if note.kind == "layout" else note, []).append(note)
+    return [_summed(group) if len(group) > 1 and group[0].kind == "layout" else group[0] for group in groups.values()]
+
+
+def _summed(notes: list[Note]) -> Note:
+    counts = [note.values["left_out"] for note in notes]
+    most, source = notes[counts.index(max(counts))], Message("files.the_files", count=len(notes))
+    return Note(most.key, source=source, layout=most.values["layout"], left_out=sum(counts))
 
 
 def encoding_notes(files: Iterable[tuple[Name, str]]) -> list[Note]:

@@ -17,7 +17,7 @@ from hotterms.reading.columns import Remembered, choose_identity, choose_roles
 from hotterms.reading.databases import open_url
 from hotterms.reading.formats import open_files
 from hotterms.reading.frames import open_frame
-from hotterms.reading.layout import COMMENT, TOTAL
+from hotterms.reading.layout import is_row
 from hotterms.reading.paths import as_paths, find_files, is_url
 from hotterms.reading.raw import Chunk, Name, RawTable, Roles, as_text, explained, notes_of
 from hotterms.reading.records import open_records
@@ -250,7 +250,7 @@ class Reader:
         cells = chunk.cells[skipped]
         if table.has_blank_rows:
             texts = {each.name: as_text(each).str.strip_chars(" \t\r\n\0\x1a\xa0\u3000\ufeff") for each in cells}
-            filled = pl.DataFrame(texts).select(_is_row(list(texts), roles)).to_series()
+            filled = pl.DataFrame(texts).select(is_row(list(texts), roles)).to_series()
             skipped = skipped.filter(filled & texts[roles.time[0]].ne_missing(roles.time[0]))
         tally.rows -= cells.height - len(skipped)
         if len(skipped) and not tally.skipped:
@@ -289,21 +289,6 @@ class Reader:
         proof = own_proof(index)
         orders = dict([proof] if proof else filter(None, map(own_proof, range(len(self._tables)))))
         return orders.popitem() if len(orders) == 1 else None
-
-
-def _is_row(headers: list[str], roles: Roles) -> pl.Expr:
-    """Of rows without a usable time or text, whether they were meant to have them."""
-
-    def blank(names: list[str]) -> pl.Expr:
-        return pl.all_horizontal(pl.selectors.by_name(names).fill_null("") == "")
-
-    def any_is(names: list[str], pattern: str) -> pl.Expr:
-        return pl.any_horizontal(pl.selectors.by_name(names).fill_null("").str.contains(pattern))
-
-    is_total = any_is(roles.time, TOTAL) | (blank(roles.time) & any_is(headers, TOTAL))
-    if roles.count:
-        is_total |= blank(roles.time + roles.words)
-    return ~(blank(headers) | any_is(headers[:1], COMMENT) | is_total)
 
 
 def _word_for(kind: Kind) -> Message:

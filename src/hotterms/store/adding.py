@@ -13,11 +13,12 @@ import polars as pl
 
 from hotterms.errors import Error, NoData
 from hotterms.model.findings import Span
-from hotterms.model.messages import Message, Note
+from hotterms.model.messages import Message, Note, listed
 from hotterms.options import Options
 from hotterms.reading import Input, Reader, is_database, open_source
 from hotterms.reading.columns import Remembered, named_columns
 from hotterms.reading.paths import as_paths, find_files, split_source
+from hotterms.reading.raw import by_program
 from hotterms.store import catalog, columns, datafiles, digests
 from hotterms.store.catalog import is_store
 from hotterms.store.digests import Digest, Source
@@ -130,6 +131,7 @@ class _Adding:
         self._repairs = Repairs(transaction, self._ids)
         self._read: list[Source] = []
         self._left_pruned = False
+        self._empty_files: list[str] = []
         self._empty: NoData | None = None
         if restore:
             self._repairs.damaged_days(None, None)
@@ -138,12 +140,15 @@ class _Adding:
         transaction, done = self._transaction, self._done
         if self._empty and not done.added + done.already_there:
             raise self._empty
+        if empty := self._empty_files:  # A Slack export has one for each day on which someone only joined.
+            done.notes.append(Note("store.empty", source=empty[0] if len(empty) == 1 else listed(empty, 3)))
         self._remember_choices()
         done.notes += self._repairs.finish()
         for source in self._read:  # They have given what they had.
             digests.remember(transaction.db, source)
         if self._left_pruned and not done.added:
             done.notes.append(Note("store.pruned", day=transaction.metadata.pruned_before))
+        done.notes = by_program(done.notes)
         self._ids.save()
         return done
 
@@ -177,7 +182,7 @@ class _Adding:
                 self._report(reader)
         except NoData as error:  # A log that has just been rotated must not hold up the other files.
             self._empty = error
-            self._done.notes.append(Note("store.empty", source=path.name))
+            self._empty_files.append(path.name)
             return b""
         if _file_state(path) != before:
             # Which bytes the rows came from is unknown, but they are among those that the file has now.
@@ -306,7 +311,7 @@ class _Adding:
         reading = reader.reading()
         self._done.skipped += reading.skipped
         self._done.columns = reading.columns
-        self._done.notes += [note for note in reading.notes if note not in self._done.notes]
+        self._done.notes += reading.notes
 
     def _remember_choices(self) -> None:
         """The columns that this add named are those of later adds, and its choice of authors that of rankings."""
