@@ -119,6 +119,9 @@ class Options:
     )
 
     def __post_init__(self) -> None:
+        from hotterms.support.threads import refuse_fork  # Here, so that `--help` does not wait for it.
+
+        refuse_fork()
         for name, spec in SPECS.items():
             _check(name, spec, getattr(self, name))
             if spec.off and getattr(self, name) in ("false", "False"):  # As a query string has it.

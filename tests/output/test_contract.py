@@ -36,7 +36,7 @@ def test_every_type_is_public_and_under_test():
 def test_every_format_holds_the_rows(result, tmp_path):
     frame = result.to_polars()
     for ending in ENDINGS:
-        result.save(tmp_path / f"out{ending.upper()}")
+        result.save(tmp_path / f"out{ending.upper()}", lang="en")
     assert len(list(tmp_path.iterdir())) == len(ENDINGS)
     assert pl.read_parquet(tmp_path / "out.PARQUET").equals(frame)
     assert json.loads((tmp_path / "out.JSON").read_bytes()) == result.to_dict()

@@ -46,6 +46,18 @@ def test_verdicts_in_a_log(term, verdict):
     assert hotterms.explain(rows, term, top=1, ignore=["fig"]).verdict == verdict
 
 
+def test_a_reason_names_no_row_that_is_off_the_list(rows):
+    assert hotterms.explain(rows, "救援队", top=1).verdict == "below top"
+
+
+@pytest.mark.parametrize(("counts", "why"), [((0, 4), "at least 5"), ((20, 30), "2 times"), ((2, 6), "chance alone")])
+def test_a_listed_term_that_is_not_hot_says_why(counts, why):
+    found = hotterms.explain(log({"apple": (500, 500), "berry": counts}), "berry")
+    assert (found.verdict, found.row.hot) == ("listed", False)
+    assert why in found.reason.text
+    assert not any("e-" in test.text for test in found.tests)
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("kind", ["text", "log"])
 def test_figures_are_the_rankings_whether_listed_or_not(rows, kind, method):
@@ -65,6 +77,7 @@ def test_a_term_of_the_history_has_its_counts_examples_and_first_time(rows):
     assert found.row.counts == [0] * (LAST - 2) + [15, 0, 0]
     assert found.first_seen == rows.filter(rows["text"].str.contains("停水"))["time"].min()
     assert ["停水" in example for example in found.row.examples] == [True] * 3
+    assert {*zip(found.row.example_times, found.row.examples, strict=True)} <= {*rows.select("time", "text").rows()}
 
 
 def test_rows_merged_as_copies(rows):

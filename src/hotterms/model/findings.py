@@ -115,6 +115,7 @@ class Row:
     headline: str | None = None
     example_ids: list[str | None] = field(default_factory=list)
     """The `id` of each example. Empty where the rows have none."""
+    example_times: list[datetime] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -44,13 +44,13 @@ def save(result: Views, path: str | os.PathLike[str], *, lang: str | None = None
             with suppress(OSError):  # What does not exist is no input.
                 if each.samefile(source):
                     raise Error("output.over_input", path=target, source=source)
-    content = _content(result, target.suffix.lower(), lang)
+    written = content(result, target.suffix.lower(), lang)
     draft = real.with_name(f".hotterms-{uuid.uuid4().hex}")
     try:
         with draft.open("xb") as file:
             if real.exists():
                 shutil.copymode(real, draft)
-            file.write(content)
+            file.write(written)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(real)
@@ -72,7 +72,7 @@ def to_csv(result: Views) -> str:
     return defused.write_csv(datetime_format="%Y-%m-%d %H:%M:%S")
 
 
-def _content(result: Views, ending: str, lang: str | None) -> bytes:
+def content(result: Views, ending: str, lang: str | None) -> bytes:
     if ending == ".csv":
         # Without the mark, Excel takes the file to be in the system's old code page.
         return codecs.BOM_UTF8 + to_csv(result).encode()

@@ -151,9 +151,8 @@ class TextLister:
     @staticmethod
     def _label(term: str, related: list[str], quoted: list[examples.Example], confidence: float | None) -> Label:
         ids = [each.id or None for each in quoted] if any(each.id for each in quoted) else []
-        return Label(
-            term, related, [each.text for each in quoted], confidence, quoted[0].headline if quoted else None, ids
-        )
+        texts, times = [each.text for each in quoted], [each.time for each in quoted]
+        return Label(term, related, texts, confidence, quoted[0].headline if quoted else None, ids, times)
 
     def _latest_use(self, plan: Plan, trie: Trie, counts: Ints, mined: Mined) -> tuple[str, list[examples.Example]]:
         """A term's spelling and examples: from the window or, where that has none, from the latest period that has."""

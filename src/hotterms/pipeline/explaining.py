@@ -32,21 +32,14 @@ def explain(engine: Engine, term: str, options: Options) -> ExplanationData:
     figures = trace.listing.figures.beside(counts)
     (own,) = figures.rows(np.array([0]), [trace.label], counts, None)
     row = next((row for row in ranking.rows if row.term == trace.label.term), replace(own, rank=0))
-    fate = _fate(trace, row, bool(figures.listable[0]))
-    values = {"rank": row.rank, "count": row.count, "expected": row.expected, "top": options.top}
+    fate, tests = _fate(trace, row, bool(figures.listable[0])), figures.tests(0, counts)
     return ExplanationData(
         row=row,
         verdict=fate.verdict,
-        reason=Note(
-            "verdicts." + fate.verdict.replace(" ", "_"),
-            other=fate.other,
-            why=fate.why,
-            confidence=fate.confidence,
-            **values,
-        ),
+        reason=_reason(fate, row, tests, options.top),
         baselines={name: float(expected[0]) for name, expected in figures.expected_by.items()},
         formula=figures.formula(0),
-        tests=_test_notes(figures.tests(0, counts)),
+        tests=_test_notes(tests),
         first_seen=lister.first_seen([term], _all_time(engine.calendar, plan)).get(None, {}).get(term),
         merged=trace.merged,
         copies=trace.copies,
@@ -65,15 +58,39 @@ def _fate(trace: Trace, row: Row, listable: bool) -> Fate:
         return trace.fate
     if not row.count:
         return Fate("absent")
-    return trace.fate if listable or trace.fate.verdict == "few voices" else Fate("not rising")
+    if not listable and trace.fate.verdict != "few voices":
+        return Fate("not rising")
+    if trace.fate.verdict == "grouped" and all(each.term != trace.fate.other for each in trace.listing.rows):
+        return Fate("below top")  # Its whole story is.
+    return trace.fate
+
+
+def _reason(fate: Fate, row: Row, tests: Tests, top: int) -> Note:
+    if fate.verdict == "listed" and not row.hot:
+        lack = "few" if tests.count < tests.fewest else "by_chance" if tests.large else "swing"
+        return Note("verdicts.not_hot", rank=row.rank, why=Message(f"explain.{lack}", fewest=tests.fewest, rise=RISE))
+    values = {"rank": row.rank, "count": row.count, "expected": row.expected, "top": top}
+    return Note("verdicts." + fate.verdict.replace(" ", "_"), **fate._asdict(), **values)
+
+
+def _odds(probability: float) -> Message:
+    if probability < 1e-12:
+        return Message("explain.nearly_never")
+    if probability > 0.1:
+        return Message("explain.often", percent=round(100 * probability))
+    return Message("explain.one_in", n=int(float(f"{1 / probability:.2g}")))
+
+
+def _percent(share: float) -> str:
+    return np.format_float_positional(100 * share, precision=3, fractional=False, trim="-")
 
 
 def _test_notes(tests: Tests) -> list[Note]:
     chance, size = (
         Message("explain.passed" if passed else "explain.failed") for passed in (tests.beyond_chance, tests.large)
     )
-    shares = {"share": tests.share * 100, "high": tests.usual_high * 100}
+    shares = {"share": _percent(tests.share), "high": _percent(tests.usual_high)}
     return [
-        Note("explain.chance", outcome=chance, chance=tests.chance, limit=tests.limit),
+        Note("explain.chance", outcome=chance, chance=_odds(tests.chance), limit=_odds(tests.limit)),
         Note("explain.size", outcome=size, count=tests.count, fewest=tests.fewest, rise=RISE, **shares),
     ]

@@ -1,6 +1,7 @@
 """From counts to expected counts, scores and marks: the part that text and term logs share."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ class Label(NamedTuple):
     confidence: float | None = None
     headline: str | None = None
     example_ids: Sequence[str | None] = ()
+    example_times: Sequence[datetime] = ()
 
 
 class Figures:
@@ -158,6 +160,7 @@ class Figures:
                 confidence=label.confidence,
                 headline=label.headline,
                 example_ids=list(label.example_ids),
+                example_times=list(label.example_times),
             )
             for i, label in enumerate(labels)
         ]
