@@ -4,6 +4,8 @@ from typing import Any
 
 import click
 
+from hotterms.board.settings import BoardSettings
+from hotterms.cli.board import board_token, with_board_settings
 from hotterms.cli.common import clear_progress, with_options
 from hotterms.model.messages import Message
 from hotterms.options import RANK
@@ -21,8 +23,12 @@ from hotterms.options import RANK
     help="0 picks a free one.",
 )
 @click.option("--token", envvar="HOTTERMS_TOKEN", show_envvar=True, help="The secret that requests must bear.")
+@board_token
+@with_board_settings
 @with_options(RANK)
-def serve(sources: tuple[str, ...], host: str, port: int, token: str | None, **defaults: Any) -> None:
+def serve(
+    sources: tuple[str, ...], host: str, port: int, token: str | None, board: BoardSettings, **defaults: Any
+) -> None:
     """Serve a dashboard and a JSON API for files or a store.
 
     The ranking options are the defaults for requests. An empty folder is served as a new store.
@@ -33,4 +39,4 @@ def serve(sources: tuple[str, ...], host: str, port: int, token: str | None, **d
         clear_progress()
         click.echo(Message("server.ready", address=address).text, err=True)
 
-    server.serve(list(sources), defaults, host=host, port=port, token=token, ready=announce)
+    server.serve(list(sources), defaults, host=host, port=port, token=token, board=board, ready=announce)

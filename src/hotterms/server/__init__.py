@@ -1,11 +1,11 @@
 """The HTTP service. It needs the extra `serve`."""
 
 import contextlib
-import re
 import socket
 from collections.abc import Callable
 from typing import Any
 
+from hotterms.board.settings import BoardSettings
 from hotterms.errors import Error, MissingExtra
 from hotterms.support import progress
 
@@ -18,10 +18,8 @@ except ModuleNotFoundError as missing:
         raise
     raise MissingExtra("options.missing_extra", extra="serve", feature="hotterms serve") from None
 
-from hotterms.server.guard import Guard, is_loopback
+from hotterms.server.guard import TOKEN, Guard, is_loopback
 from hotterms.server.service import Service
-
-_TOKEN = re.compile("[!-~]{16,}")
 
 
 def serve(
@@ -31,16 +29,17 @@ def serve(
     host: str,
     port: int,
     token: str | None,
+    board: BoardSettings,
     ready: Callable[[str], None],
 ) -> None:
     """Serve until interrupted. `ready` gets the address once the first answer has been computed."""
     local = is_loopback(host)
     if not local and not token:
         raise Error("server.needs_token", host=host)
-    if token is not None and not _TOKEN.fullmatch(token):
+    if token is not None and not TOKEN.fullmatch(token):
         raise Error("server.weak_token")
-    service = Service(sources, defaults)
-    app = Guard(create_app(service, locked=bool(token)), local=local, token=token)
+    service = Service(sources, defaults, board)
+    app = Guard(create_app(service, locked=bool(token)), local=local, token=token, board_token=board.board_token)
     # No access log: a query string can hold search terms, or a token put there by mistake.
     config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=10)
     with _listen(host, port) as listener:
