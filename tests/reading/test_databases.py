@@ -77,6 +77,14 @@ def test_a_query_gives_its_rows_in_batches_and_runs_once(db, monkeypatch):
             assert batches == [ROWS[:20], ROWS[20:40], ROWS[40:]]
 
 
+def test_a_condition_selects_from_the_rows_of_a_query(db):
+    db.insert(SEARCHES)
+    selected = hotterms.rank(db.source, query=TERMS, where="id>=7")
+    assert selected.rows == hotterms.rank(db.source, query=f"{TERMS} WHERE id >= 7").rows != []
+    with pytest.raises(Error, match="stars"):
+        hotterms.rank(db.source, query=TERMS, where="stars<3")
+
+
 @pytest.mark.parametrize("db", ["postgresql"], indirect=True)
 def test_types_become_cells(db):
     query = """SELECT timestamptz '2024-03-05 09:07:05.5+00' AS time, '好😊' AS term, 3.0::numeric AS count,

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import tempfile
 from datetime import datetime
 
 import polars as pl
@@ -15,6 +16,7 @@ from hotterms import Error
 from hotterms.options import Options
 from hotterms.reading import decoding, limits, open_source
 from hotterms.reading.exports import posts
+from hotterms.reading.paths import File
 
 OTHER_TABLE = as_csv()
 
@@ -142,6 +144,32 @@ def test_a_glob_over_a_slack_folder_is_one_table(pattern, tmp_path):
 )
 def test_the_chats_of_an_account_can_be_told_apart(content, by, tmp_path):
     assert set(read(saved(tmp_path, content), by=by)[0]["group"]) == {"甲", "乙"}
+
+
+@pytest.mark.parametrize(
+    ("content", "column"),
+    [
+        (chats.qq(), "chat"),
+        (chats.telegram_account(), "chat"),
+        (as_zip(chats.slack()), "channel"),
+        (as_csv(chats.WECHAT, chats.WECHAT_HEADER), "NickName"),
+    ],
+    ids=["QQ", "Telegram", "Slack", "WeChat"],
+)
+def test_a_condition_may_test_any_column(content, column, tmp_path):
+    path = saved(tmp_path, content)
+    groups = read(path, by=column)[0]["group"]
+    assert read(path, where=f"{column}={groups[0]}")[0][f"cell:{column}"].to_list() == groups.to_list()
+
+
+@pytest.mark.parametrize("content", [chats.qq().encode(), as_zip(chats.slack())], ids=["QQ", "Slack"])
+def test_a_nameless_file_is_read_like_a_named_one(content, tmp_path):
+    with tempfile.TemporaryFile() as file:
+        file.write(content)
+        rows, reading = read([File.of_temporary("dropped", file)])
+    named_rows, named = read(saved(tmp_path, content, "dropped"))
+    assert rows.equals(named_rows)
+    assert (reading.notes, reading.files) == (named.notes, [])
 
 
 def test_an_exports_own_fields_can_be_named(tmp_path):

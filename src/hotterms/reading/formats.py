@@ -46,7 +46,8 @@ def open_files(files: list[File], options: Options, stack: ExitStack) -> tuple[l
     for (file, opened), *more in found.values():
         if more:
             parts = [each for _, each in [(file, opened), *more] if isinstance(each, Export)]
-            opened = layouts.join(file.path.absolute().parent.parent.name, parts)
+            folder = file.path.absolute().parent.parent.name
+            opened = layouts.join(folder or Message("files.the_files", count=len(parts)), parts)
         with explained(opened.name):
             table = as_table(opened) if isinstance(opened, Export) else layouts.recognise_table(opened)
         table.is_slow = file.size() > limits.MB and not isinstance(opened, Export)

@@ -89,8 +89,8 @@ class File(NamedTuple):
 
     @classmethod
     def of_temporary(cls, name: Name, file: IO[bytes]) -> "File":
-        """What has been written to a nameless file."""
-        return cls(name, Path(), _Copy(file))
+        """What has been written to a nameless file. Its `path` only keeps the members of two zip files apart."""
+        return cls(name, Path("/", str(name)), _Copy(file))
 
     @property
     def is_copy(self) -> bool:

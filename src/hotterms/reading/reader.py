@@ -17,8 +17,9 @@ from hotterms.reading.columns import Remembered, choose_identity, choose_roles
 from hotterms.reading.databases import open_url
 from hotterms.reading.formats import open_files
 from hotterms.reading.frames import open_frame
+from hotterms.reading.headers import find_header
 from hotterms.reading.layout import is_row
-from hotterms.reading.paths import as_paths, find_files, is_url
+from hotterms.reading.paths import File, as_paths, find_files, is_url
 from hotterms.reading.raw import Chunk, Name, RawTable, Roles, as_text, explained, notes_of
 from hotterms.reading.records import open_records
 from hotterms.reading.times import Proof, Times, find_proof, why_unusable
@@ -32,10 +33,14 @@ MOST_SKIPPED = 0.05
 def open_source(
     source: Any, options: Options, *, others: bool = False, remembered: Remembered | None = None
 ) -> Iterator["Reader"]:
-    """With `others`, batches also hold each column that has no role, as text, named "other:<header>"."""
+    """With `others`, batches also hold each column that has no role, as text, named "other:<header>".
+
+    Besides what users pass, the source may be a list of `File`s.
+    """
     if isinstance(source, Iterator) and not hasattr(source, "__arrow_c_stream__"):
         source = list(source)
-    paths = as_paths(source)
+    are_files = isinstance(source, list) and bool(source) and all(isinstance(each, File) for each in source)
+    paths = [] if are_files else as_paths(source)
     if paths is None:
         if options.query is not None:
             raise Error("databases.no_database", source=Message("files.the_frame"))
@@ -51,7 +56,7 @@ def open_source(
             yield Reader(table.name, [table], options, others, remembered=remembered)
             return
         with explained(Message("files.the_source")):
-            files, notes = find_files(paths, stack)
+            files, notes = (source, []) if are_files else find_files(paths, stack)
         tables, more_notes = open_files(files, options, stack)
         name = files[0].name if len(files) == 1 else Message("files.the_files", count=len(files))
         reader = Reader(name, tables, options, others, notes + more_notes, remembered)
@@ -85,6 +90,7 @@ class Reader:
     """Batches have `time`, `text` or `term`, and where used `offset`, `count`, `author`, `group` and `id`.
 
     Those that may be compared with other files' (there are several, or `others` is set) can also have `origin`.
+    Each column that a condition tests, but for that of the times, is there as text, named "cell:<its name>".
     """
 
     def __init__(
@@ -123,6 +129,7 @@ class Reader:
             if roles.by_role() != self.columns:
                 self._notes.append(Note("columns.differ", source=table.name, headers=roles.headers()))
                 break
+        self._tested = [_tested(table, roles, options) for table, roles in self._tables]
         self._identities = [choose_identity(table, options, roles, remembered) for table, roles in self._tables]
         compared, shows_ids = others or len(self._tables) > 1, self.kind == "text" or options.id is not None
         ids = [each.id for each in self._identities if each.id]
@@ -158,7 +165,7 @@ class Reader:
     def headers_in(self, index: int) -> list[str]:
         """The columns of one table that a pass reads."""
         table, roles = self._tables[index]
-        others = [name for name in table.sample.columns if name in self._others]
+        others = [name for name in table.sample.columns if name in self._others] + [*self._tested[index].values()]
         return list(dict.fromkeys(filter(None, [*roles.headers(), *self._identifying(index).values(), *others])))
 
     def _identifying(self, index: int) -> dict[str, str | None]:
@@ -231,6 +238,7 @@ class Reader:
         if "by" in self.columns:
             rows["group"] = text(roles.by).fill_null("")
         rows |= {f"other:{name}": text(None if name in roles.headers() else name) for name in self._others}
+        rows |= {f"cell:{name}": text(header) for name, header in self._tested[index].items()}
         batch = pl.DataFrame(rows)
         if not usable.all():
             batch = batch.filter(usable)
@@ -289,6 +297,17 @@ class Reader:
         proof = own_proof(index)
         orders = dict([proof] if proof else filter(None, map(own_proof, range(len(self._tables)))))
         return orders.popitem() if len(orders) == 1 else None
+
+
+def _tested(table: RawTable, roles: Roles, options: Options) -> dict[str, str]:
+    """The header of each column that a condition names."""
+    found, headers = {}, table.sample.columns
+    for name, option in options.tested_columns().items():
+        if (header := find_header(name, headers)) is None:
+            raise Error("columns.missing", source=table.name, name=name, headers=headers, role=option)
+        if header != roles.time[0]:
+            found[name] = header
+    return found
 
 
 def _word_for(kind: Kind) -> Message:
