@@ -13,6 +13,7 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from statistics import mean
 
+import judged
 import numpy as np
 import polars as pl
 from corpus import DAYS, LAST_DAY, random_times, speed_corpus
@@ -57,45 +58,32 @@ class Bench:
         if self.verbose:
             print("  miss", case, [f"{row.term}{list(row.related[:3]) or ''}" for row in found])
 
+    def judged_figures(self, ranker: Ranker) -> dict[str, float | None]:
+        """On the frozen windows. Their misses are never printed, so that nobody tunes to them."""
+        windows, lists = judged.read(judged.LABELS / "frozen.jsonl"), []
+        for window in windows:
+            lengths = parse_length(window.window), parse_length(window.history)
+            found = ranker(window.rows(self.corpora), datetime.fromisoformat(window.at) + DAY, *lengths)
+            lists.append([(row.term, bool(row.hot)) for row in found])
+        figures = judged.figures(windows, lists) | judged.by_kind(windows, lists)
+        return figures if ranker in OURS.values() else figures | {"Hot good": None}
+
     def surge_figures(self, ranker: Ranker) -> dict[str, float | None]:
-        whole: dict[str, list[bool]] = {"titles": [], "news": []}
-        flagged = []
+        """The judge is trained on the surges of even weeks, so those of odd weeks are also given alone."""
+        cases = []
         for case in self.surges:
             found = self.top(ranker, case["corpus"], datetime.fromisoformat(case["at"]) + DAY)
             hits = [row for row in found if plain(row.term) in map(plain, case["accept"])]
-            whole[case["set"]].append(bool(hits))
-            flagged.append(any(row.hot for row in hits))
-            if not hits:
+            odd = date.fromisoformat(case["at"]).isocalendar().week % 2
+            cases.append((case["set"], odd, bool(hits), any(row.hot for row in hits)))
+            if not hits and not odd:
                 self.miss((case["at"], case["accept"][0]), found)
-        marks = ranker in OURS.values()
-        figures = {f"Whole {name}": mean(hits) for name, hits in whole.items() if hits}
-        return figures | {"Flagged": mean(flagged) if marks else None}
-
-    def story_figures(self, ranker: Ranker) -> dict[str, float]:
-        repeats = confirmed = 0
-        for day in self.days:
-            titles = {plain(text) for text in self.rows("zh_toutiao_hot", day, day + DAY)["text"]}
-            stories: list[set[str]] = []
-            for row in self.top(ranker, "zh_toutiao_hot", day + DAY):
-                term = plain(row.term)
-                holding = {title for title in titles if term in title}
-                if holding and any(len(holding & story) >= 0.6 * len(holding) for story in stories):
-                    repeats += 1
-                else:
-                    stories.append(holding)
-                    confirmed += self.surges_elsewhere(term, day)
-        return {"Confirmed": confirmed / len(self.days), "Repeats": repeats / len(self.days)}
-
-    @functools.cache  # noqa: B019
-    def elsewhere(self, start: datetime, end: datetime) -> pl.Series:
-        """The other platforms' titles, each once a day."""
-        rows = pl.concat(self.rows(name, start, end) for name in ("zh_weibo_hot", "zh_zhihu_questions"))
-        return pl.Series([plain(text) for text in rows.unique()["text"]], dtype=pl.String)
-
-    def surges_elsewhere(self, term: str, day: datetime) -> bool:
-        now, before = self.elsewhere(day, day + 2 * DAY), self.elsewhere(day - 29 * DAY, day)
-        count = now.str.contains(term, literal=True).sum()
-        return count >= 4 and count >= 3 * before.str.contains(term, literal=True).mean() * len(now)
+        figures = {}
+        for suffix, chosen in (("", cases), (", odd weeks", [case for case in cases if case[1]])):
+            for name in ("titles", "news"):
+                figures[f"Whole {name}{suffix}"] = mean(whole for kind, _, whole, _ in chosen if kind == name)
+            figures[f"Flagged{suffix}"] = mean(hot for *_, hot in chosen) if ranker in OURS.values() else None
+        return figures
 
     def stream_share(self, ranker: Ranker) -> float:
         passed = []
@@ -114,8 +102,8 @@ class Bench:
         """Shuffled times leave nothing to find, so every hot row is a false alarm."""
         draw = np.random.default_rng(self.seed)
 
-        def alarmed(rows: pl.DataFrame, at: datetime) -> bool:
-            return any(row.hot for row in ranker(rows, at, DAY, HISTORY))
+        def alarms(lists: list[list[Found]]) -> float:
+            return mean(any(row.hot for row in found) for found in lists)
 
         def shuffled(day: datetime) -> pl.DataFrame:
             rows = self.rows("zh_weibo_hot", day - HISTORY, day + DAY).unique("text", maintain_order=True)
@@ -125,11 +113,12 @@ class Bench:
             texts = texts[draw.permutation(len(texts))[: a_day * DAYS]]
             return pl.DataFrame([random_times(len(texts), draw), texts])
 
-        figures = {"False alarms": mean(alarmed(shuffled(day), day + DAY) for day in self.days)}
+        lists = [ranker(shuffled(day), day + DAY, DAY, HISTORY) for day in self.days]
+        figures = {"Shuffled rows": mean(map(len, lists)), "False alarms": alarms(lists)}
         titles = self.corpus("zh_weibo_hot")["text"].unique(maintain_order=True)
         for a_day, texts in ((2000, titles), (80_000, speed_corpus(self.corpora)["text"])):
-            alarms = (alarmed(scattered(texts, a_day), LAST_DAY + DAY) for _ in range(SAMPLE_DAYS))
-            figures[f"at {a_day:,} a day"] = mean(alarms)
+            lists = [ranker(scattered(texts, a_day), LAST_DAY + DAY, DAY, HISTORY) for _ in range(SAMPLE_DAYS)]
+            figures[f"False alarms at {a_day:,} a day"] = alarms(lists)
         return figures
 
 
@@ -143,17 +132,15 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="print each missed case with its list")
     arguments = parser.parse_args()
     bench = Bench(arguments.corpora, arguments.cases, arguments.seed, arguments.misses)
-    table = []
+    table = {}
     for name in arguments.only:
         ranker = rankers[name]
-        figures = bench.surge_figures(ranker) | bench.story_figures(ranker)
-        figures["Streams"] = bench.stream_share(ranker)
-        table.append({"Ranker": name} | figures | (bench.false_alarms(ranker) if name in OURS else {}))
-    columns = list(dict.fromkeys(column for row in table for column in row))
-    print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
-    for row in table:
-        cells = ("–" if row.get(column) is None else f"{row[column]:.2f}" for column in columns[1:])
-        print(f"| {row['Ranker']} | " + " | ".join(cells) + " |")
+        table[name] = bench.judged_figures(ranker) | bench.surge_figures(ranker)
+        table[name] |= {"Streams": bench.stream_share(ranker)} | (bench.false_alarms(ranker) if name in OURS else {})
+    print("| | " + " | ".join(table) + " |\n" + "|---" * (len(table) + 1) + "|")
+    for figure in dict.fromkeys(figure for figures in table.values() for figure in figures):
+        cells = ("–" if (value := figures.get(figure)) is None else f"{value:.2f}" for figures in table.values())
+        print(f"| {figure} | " + " | ".join(cells) + " |")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,14 @@
 """Trains the judge and writes its weights into the package: `python benchmarks/train.py CORPORA CASES`.
 
-It learns from CASES/judged.jsonl, labels/training.jsonl, the surges of even weeks and made-up windows. It never
-reads labels/frozen.jsonl. With --validate it writes nothing, and scores each corpus by a judge that has not seen it.
+It learns from CASES/judged.jsonl, labels/training.jsonl, the surges of even weeks, and shuffled and made-up windows.
+It never reads labels/frozen.jsonl. With --validate it writes nothing, and scores each corpus by a judge that has not
+seen it.
 """
 
 import argparse
 import json
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -29,6 +30,8 @@ from hotterms.text.terms.assessment import Assessment
 from hotterms.text.terms.judge import WEIGHTS, Judge, Trees, table
 
 TREES, DEPTH, FOLDS = 400, 4, 4
+SHUFFLED = "shuffled"
+"""The kind of a window that has no story, since its times were dealt anew."""
 SURGE = "surge"
 """The kind of a window in which only one story is labelled."""
 
@@ -82,6 +85,12 @@ def surges(path: Path) -> list[judged.Window]:
             story = {"names": case["accept"], "parts": [], "major": True}
             found.append(judged.Window(case["corpus"], case["at"], "1d", "28d", SURGE, [story], frozenset()))
     return found
+
+
+def shuffled(window: judged.Window, rows: pl.DataFrame) -> tuple[judged.Window, pl.DataFrame]:
+    """With the times dealt anew, whatever rises does so by chance."""
+    rows = rows.unique("text", maintain_order=True)
+    return replace(window, kind=SHUFFLED, stories=[]), rows.with_columns(pl.col("time").shuffle(seed=0))
 
 
 def rounded(values: np.ndarray) -> list:
@@ -162,7 +171,7 @@ def validate(cases: list[Case]) -> None:
     real = [
         (case, judges[fold])
         for case, fold in zip(cases, folds, strict=True)
-        if case.window.kind not in (SURGE, made_up.KIND)
+        if case.window.kind not in (SURGE, SHUFFLED, made_up.KIND)
     ]
     windows = [case.window for case, _ in real]
     for min_confidence in (0.2, 0.25, 0.3, 0.35, 0.4, 0.5):
@@ -172,10 +181,9 @@ def validate(cases: list[Case]) -> None:
 
 
 def load(corpora: Path, cases: Path) -> list[Case]:
-    windows = judged.read(cases / "judged.jsonl", judged.LABELS / "training.jsonl") + surges(cases / "surges.jsonl")
-    return [examine(window, window.rows(corpora)) for window in windows] + [
-        examine(*made) for made in made_up.windows()
-    ]
+    labelled = judged.read(cases / "judged.jsonl", judged.LABELS / "training.jsonl")
+    real = [(window, window.rows(corpora)) for window in labelled + surges(cases / "surges.jsonl")]
+    return [examine(*each) for each in (*real, *(shuffled(*each) for each in real[::10]), *made_up.windows())]
 
 
 def main() -> None:

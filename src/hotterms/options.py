@@ -104,7 +104,7 @@ class Options:
     )
     top: int = _option("scoring", "The most rows in a list.", 20, type=int, metavar="N")
     min_confidence: float = _option(
-        "scoring", "List a story only from this confidence; 0 lists all that rises.", 0.3, type=float, metavar="P"
+        "scoring", "List a story only from this confidence; 0 lists all that rises.", 0.35, type=float, metavar="P"
     )
     copies: bool = _option("scoring", "Count copies of a long text once.", True, type=bool)
 

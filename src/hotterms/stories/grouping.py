@@ -7,12 +7,13 @@ import numpy as np
 from hotterms.stories.names import holds, overlaps, skeleton
 from hotterms.support.arrays import Flags, Floats, Ints
 
-JOINS = 0.25
+JOINS = 0.3
 """How likely a term must tell a story to join it. It is low, since a repeat costs a reader more than a miss."""
+_HOT_JOINS, _LEAST = 0.5, 0.1
+"""The same for a hot term: this share of its probability as a name, and no less than this."""
 _SPEAKS_FOR = 0.15
 """From this probability as a name, a member can bring others into its story."""
-_WEAK = 0.2
-_FOUNDER = 0.2
+_FOUNDER = 0.5
 """The weight of a story's first member in a match. The rest goes to its closest, so a story can't wander far."""
 _BREADTH, _HOT_BONUS = 0.15, 1.15
 """Between good names, the one that more people use is the better, and so is one that is hot itself."""
@@ -39,6 +40,9 @@ class Judged:
     given: Flags
     """From the user's word lists, and so preferred as names."""
 
+    def speaks_for_story(self, term: int) -> bool:
+        return bool(self.probabilities[term] >= _SPEAKS_FOR or self.hot[term])
+
 
 @dataclass(frozen=True)
 class Story:
@@ -56,14 +60,14 @@ def group(terms: Judged) -> list[Story]:
     """Every term is in one story. The likeliest names found stories first, and the others join them if they can."""
     size, together = len(terms.names), terms.together
     founders, closest = np.zeros((2, size, size))
-    # A hot term must stand somewhere, so a poor name joins a story on less evidence, before it makes a row.
-    bars = np.where(terms.hot, JOINS * terms.probabilities.clip(min=_WEAK), JOINS)
+    # A hot term must stand somewhere. A poor name had better join a story, and a sure one make a row.
+    bars = np.where(terms.hot, np.maximum(_HOT_JOINS * terms.probabilities, _LEAST), JOINS)
     stories: list[list[int]] = []
     for term in np.argsort(-terms.probabilities, kind="stable").tolist():
         matches = _FOUNDER * founders[: len(stories), term] + (1 - _FOUNDER) * closest[: len(stories), term]
         if stories and matches[best := int(matches.argmax())] > bars[term]:
             stories[best].append(term)
-            if terms.probabilities[term] >= _SPEAKS_FOR or terms.hot[term]:
+            if terms.speaks_for_story(term):
                 np.maximum(closest[best], together[term], out=closest[best])
         else:
             founders[len(stories)] = closest[len(stories)] = together[term]
@@ -87,7 +91,9 @@ def related(terms: Judged, story: Story) -> list[str]:
     name = terms.names[story.name]
     said = [skeleton(name)]
     found: list[str] = []
-    for member in sorted(story.members, key=lambda term: not terms.undroppable[term]):
+    weight = terms.probabilities * terms.counts
+    for term in sorted(story.members, key=lambda term: (not terms.undroppable[term], -weight[term])):
+        member = _in_full(terms, story, term)
         other, likely = terms.names[member], terms.probabilities[member] >= _TELLS
         padded = said[0] in skeleton(other)
         nested = padded or holds(name, other)
@@ -101,3 +107,10 @@ def related(terms: Judged, story: Story) -> list[str]:
         if len(found) == MOST_RELATED:
             break
     return found
+
+
+def _in_full(terms: Judged, story: Story, term: int) -> int:
+    """A first name is given with the surname that half of its voices add."""
+    names = (each for each in story.members if terms.whole[each] and not terms.clause[each] and each != story.name)
+    used = (each for each in names if 2 * terms.counts[each] >= terms.counts[term] and terms.speaks_for_story(each))
+    return next((each for each in used if each != term and holds(terms.names[each], terms.names[term])), term)

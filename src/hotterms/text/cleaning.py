@@ -37,6 +37,8 @@ _BLOCKS = (
     r"^[a-z]+(?:-[a-z]+)*-by: .*",
 )
 _BLOCK = "(?im)" + "|".join(_BLOCKS)
+_ERROR_LINE = r"\s*\n([A-Za-z_.]*(?:Error|Exception)(?::|(?m:$)))"
+"""It is joined to the line above. Many people paste the same one, and as a line it would pass for a template's."""
 _LONGEST_NAME = 12
 """In symbols."""
 
@@ -47,7 +49,7 @@ def cleaned(texts: pl.Series) -> pl.Series:
     if not len(long):
         return texts
     lines = texts.gather(long).str.replace_all("\r", "", literal=True).str.replace_all(_BLOCK, "\n")
-    return texts.clone().scatter(long, lines)
+    return texts.clone().scatter(long, lines.str.replace_all(_ERROR_LINE, "! ${1}"))
 
 
 def blank_notices(symbols: Symbols) -> None:

@@ -53,7 +53,9 @@ class Assessment:
 
     def _link(self, term: int, story: grouping.Story) -> Message:
         """The strongest tie between a term and another member of its story."""
-        other = max((each for each in story.members if each != term), key=lambda each: self.terms.together[term, each])
+        others = [each for each in story.members if each != term]
+        leading = [each for each in others if self.terms.speaks_for_story(each)]
+        other = max(leading or others, key=lambda each: self.terms.together[term, each])
         name, documents = self.terms.names[other], int(self._documents[term])
         shared = round(self.features.shares[term, other] * documents)
         if skeleton(name) == skeleton(self.terms.names[term]):

@@ -20,6 +20,8 @@ Columns = dict[str, NDArray[np.floating[Any]]]
 
 _RELATED, _RISING = 0.08, 0.03
 """Two terms that share no document are judged as a pair only from these cosines: of all words, and of rising ones."""
+_LEADING = 8
+"""So many of the most surprising terms tell an eventful window from a quiet one."""
 _HOUR = 3_600_000_000
 
 
@@ -129,6 +131,8 @@ def _rise(columns: Ints, figures: Figures, counts: Ints) -> Columns:
         "lift": np.log(figures.lift(columns)),
         "ratio": np.log(count / (expected + floor)),
         "surprise": np.log1p(surprise.clip(min=0)),
+        "surprise of window": np.full(len(count), np.log1p(np.sort(surprise.clip(min=0))[-_LEADING:].sum())),
+        "beyond chance": np.log((1 + surprise.clip(min=0)) / math.log(1 + figures.window_voices)),
         "share of window": np.log(count / figures.window_voices),
         "presence": (past > 0).mean(axis=0),
         "over its high": np.log((count + 1) / (past.max(axis=0) + 1)),
@@ -210,6 +214,7 @@ def _voices(shortlist: Shortlist, sample: sampling.Sample, figures: Figures) -> 
     spread = np.sqrt(np.bincount(sample.terms, (hours - mean[sample.terms]) ** 2) / drawn)
     return {
         "size of window": np.full(len(drawn), math.log(figures.window_voices)),
+        "documents": np.log(documents),
         "documents a voice": np.log(documents / figures.count[shortlist.columns]),
         "different documents": drawn / np.minimum(documents, sampling.SAMPLE_SIZE),
         "spread in time": (spread + 0.1) / (hours.std() + 0.1),

@@ -84,9 +84,9 @@ class Usage:
         return documents
 
     def ranked_spellings(self) -> list[list[str]]:
-        """Each term's, the commonest first."""
+        """Each term's, the commonest first, and then the shortest."""
         ranked: list[list[str]] = [[] for _ in self.documents]
-        for _, spelling, term in sorted((-count, text, term) for (term, text), count in self.spellings.items()):
+        for *_, spelling, term in sorted((-n, len(text), text, term) for (term, text), n in self.spellings.items()):
             ranked[term].append(spelling)
         return ranked
 

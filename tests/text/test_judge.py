@@ -1,0 +1,105 @@
+"""What the judge's answers do to a list, whatever its weights are."""
+
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+from streams import LAST, Stream, english, eventful, hot, notes, terms
+
+import hotterms
+from hotterms import demo
+from hotterms.stories import grouping
+from hotterms.text.terms.judge import WEIGHTS, Trees
+
+
+def test_a_quiet_day_is_empty_and_says_how_to_see_more():
+    rows = Stream().chatter().frame()
+    quiet, everything = hotterms.rank(rows), hotterms.rank(rows, min_confidence=0)
+    assert (terms(quiet), "min_confidence" in notes(quiet)["unlikely"].replace("-", "_")) == ([], True)
+    assert everything.rows
+    assert all(0 <= row.confidence < 0.35 for row in everything.rows)
+    why = hotterms.explain(rows, everything.rows[0].term)
+    assert why.verdict in ("unlikely", "common")
+    assert "confidence" in why.reason.text
+
+
+def test_a_hot_term_stays_at_any_confidence():
+    rows = demo.comments()
+    assert terms(hotterms.rank(rows, min_confidence=1)) == hot(hotterms.rank(rows)) == ["云朵芋泥挞", "小程序闪退"]
+
+
+def test_a_higher_bar_only_drops_rows():
+    rows = eventful().frame()
+    some, every = (hotterms.rank(rows, min_confidence=bar, top=30).rows for bar in (0.1, 0))
+    assert [row.term for row in some] == [row.term for row in every if row.hot or row.confidence >= 0.1]
+    assert [row.score for row in every] == sorted((row.score for row in every), reverse=True)
+
+
+@pytest.mark.parametrize("value", [-0.1, 1.5, float("nan")])
+def test_a_confidence_is_from_0_to_1(value):
+    with pytest.raises(hotterms.Error, match="from 0 to 1"):
+        hotterms.rank(demo.comments(), min_confidence=value)
+
+
+def test_a_term_log_is_not_judged():
+    ranking = hotterms.rank(demo.classic(), method="bayes", min_confidence=1)
+    assert [(row.confidence, row.headline) for row in ranking.rows] == [(None, None)] * 5
+
+
+def test_two_names_of_one_event_are_one_row():
+    stream = Stream(english).chatter()
+    for words, size in (("Orbit Nine", 12), ("Kestrel rocket", 8), ("Orbit Nine, on a Kestrel rocket,", 14)):
+        stream.plant(words, size)
+    rows = stream.plant("Lemon Tart", 20).frame()
+    ranking = hotterms.rank(rows)
+    assert (terms(ranking), ranking.rows[0].related[0]) == (["Orbit Nine", "Lemon Tart"], "Kestrel rocket")
+    assert "14 of its 22 documents also hold Orbit Nine" in hotterms.explain(rows, "Kestrel rocket").reason.text
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_examples_are_typical_and_have_their_ids(tmp_path, stored):
+    stream = Stream(english).chatter()
+    typical = [f"Orbit Nine launch scrubbed by wind, {stream.sentence()}" for _ in range(12)]
+    stream.post(LAST, [f"{title}\n\n{stream.sentence()}" for title in typical]).plant("Orbit Nine", 6)
+    rows = stream.frame().with_columns(id="T-" + pl.int_range(pl.len()).cast(pl.String))
+    if stored:
+        hotterms.Store(tmp_path).add(rows)
+    row = hotterms.rank(tmp_path if stored else rows).rows[0]
+    assert row.headline in typical
+    assert [rows.filter(id=each)["text"].item() for each in row.example_ids] == list(row.examples)
+
+
+def test_the_weights_hold_no_text():
+    def strings(value):
+        parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        return [value] if isinstance(value, str) else [each for part in parts for each in strings(part)]
+
+    weights = json.loads(WEIGHTS.read_bytes())
+    assert strings(weights) == weights["names"]["features"] + weights["pairs"]["features"]
+
+
+def test_the_trees_are_walked_as_a_plain_loop_does():
+    weights = json.loads(WEIGHTS.read_bytes())["names"]
+    trees, rows = weights["trees"], np.random.default_rng(0).normal(size=(20, len(weights["features"])))
+
+    def leaf(row, features, thresholds, leaves):
+        node = 0
+        while node < len(features):
+            node = 2 * node + (2 if row[features[node]] > thresholds[node] else 1)
+        return leaves[node - len(features)]
+
+    each = list(zip(trees["features"], trees["thresholds"], trees["leaves"], strict=True))
+    plain = [trees["intercept"] + sum(leaf(row, *tree) for tree in each) for row in rows]
+    assert Trees(trees).log_odds(rows) == pytest.approx(plain)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_term_is_in_one_story_and_no_hot_one_is_dropped(seed):
+    draw, size = np.random.default_rng(seed), 30
+    links, is_hot, yes = np.triu(draw.random((size, size)) ** 9, 1), draw.random(size) < 0.2, np.ones(size, bool)
+    names, counts = [f"w{i}x" for i in range(size)], draw.integers(3, 50, size)
+    judged = grouping.Judged(names, counts, draw.random(size) ** 3, links + links.T, is_hot, yes, ~yes, is_hot, ~yes)
+    stories = grouping.group(judged)
+    assert sorted(term for story in stories for term in story.members) == list(range(size))
+    assert set(np.flatnonzero(is_hot)) <= {term for story in stories if story.is_listed(1) for term in story.members}
