@@ -15,7 +15,15 @@ from hotterms.cli import main
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
-COMMAND_PAGES = {"add": "store", "prune": "store", "serve": "service", "watch": "alerts"}
+COMMAND_PAGES = {
+    "add": "store",
+    "prune": "store",
+    "forget": "store",
+    "board": "board",
+    "edit": "board",
+    "serve": "service",
+    "watch": "alerts",
+}
 
 
 @pytest.fixture

@@ -114,7 +114,7 @@ def test_the_schema_lists_every_option_and_no_page_needs_a_cdn(files):
         name for name in specs(RANK) if name != "query"
     ]
     assert [files.get(path).status_code for path in ("/docs", "/redoc", "/healthz")] == [404, 404, 200]
-    assert not re.search("https?://", files.get("/").text)
+    assert not re.search(r"https?://(?!www\.w3\.org/2000/svg)", files.get("/").text)
 
 
 def test_defaults_apply_and_changed_files_are_read_again(tmp_path):

@@ -1,5 +1,6 @@
 """Which rows are current and which are history."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import polars as pl
@@ -7,6 +8,9 @@ import pytest
 from streams import DAYS, START, log, notes, searches
 
 import hotterms
+from hotterms.options import Options
+from hotterms.tables.table import calendar_of
+from hotterms.tables.windows import plan_ranking
 
 HOURLY = pl.DataFrame({"time": pl.datetime_range(datetime(2024, 1, 1), datetime(2024, 3, 29, 23), "1h", eager=True)})
 HOURLY = HOURLY.with_columns(term=pl.lit("tick"), count=3)
@@ -161,3 +165,24 @@ def test_too_many_periods_or_windows_are_refused():
         rank(rows, window="1d", history="9999d")
     with pytest.raises(hotterms.Error, match=r"windows; the limit"):
         hotterms.timeline(searches(), start="2024-03-01", window="1m")
+
+
+@pytest.mark.parametrize("window", ["10m", "1h", "24h", "72h"])
+def test_the_history_of_a_rolling_window_stays_put_and_holds_the_windows_hours(window):
+    def plan(seconds):
+        rows = pl.DataFrame({"time": [END - timedelta(days=60), END + timedelta(hours=9, seconds=seconds)]})
+        days = {(END - timedelta(days=back)).date(): 100 for back in range(61)}
+        return plan_ranking(replace(calendar_of(rows, None), days=days), Options(window=window))
+
+    first, later = plan(1), plan(140)
+    assert first.window != later.window
+    assert [*set(first.spans) - set(later.spans)] == [first.window]
+    assert [each.end for each in later.periods[:-1]] == [each.start for each in later.periods[1:]]
+    assert (later.periods[0].start, later.periods[-1].end) == (
+        later.history.end - timedelta(days=28),
+        later.history.end,
+    )
+    for start, end in later.baselines.get("hours", [])[-1:]:
+        assert start <= later.window.start - timedelta(days=1) < later.window.end - timedelta(days=1) <= end
+    if first.length <= timedelta(days=1):
+        assert plan(7200).periods[1:-1] == first.periods[1:-1]

@@ -16,7 +16,7 @@ from hotterms.pipeline.engines import LocalEngine, lister_for
 from hotterms.pipeline.ranking import assemble
 from hotterms.stories.tracking import Tracker
 from hotterms.tables.lengths import SECOND
-from hotterms.tables.windows import plan_ranking, rolling_end
+from hotterms.tables.windows import plan_live, plan_ranking
 
 _EVERY_ROW = 10**7
 """A list is in the order of its scores, so any number of rows that are not hot may stand before one that is."""
@@ -27,7 +27,7 @@ class Look:
     def __init__(self, engine: LocalEngine, options: Options) -> None:
         self._engine, self._options = engine, replace(options, top=_EVERY_ROW)
         self._lister = lister_for(engine, self._options)
-        self._newest = plan_ranking(engine.calendar, replace(options, at=rolling_end(engine.table, options)))
+        self._newest = plan_live(engine.table, options)
         self.notes: list[Note] = []
 
     def queue(self, memory: Memory, quiet: timedelta) -> None:
@@ -54,7 +54,7 @@ class Look:
         for end in ends:
             with suppress(NoData):
                 plan = plan_ranking(self._engine.calendar, replace(self._options, at=end, window=window))
-                plans[plan.window] = plan
+                plans[plan.window] = replace(plan, live=self._newest.live)
         ordered = [plan for _, plan in sorted((plans | {self._newest.window: self._newest}).items())]
         for first in range(0, len(ordered), _PREPARED_AT_ONCE):
             self._lister.prepare(stretch := ordered[first : first + _PREPARED_AT_ONCE])

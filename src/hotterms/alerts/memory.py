@@ -1,15 +1,13 @@
 """What a watcher keeps between rounds and restarts: the stories that it has seen, and the unsent alerts."""
 
-import json
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from hotterms.alerts.message import Alert
 from hotterms.alerts.schedule import Seen
 from hotterms.errors import Error
-from hotterms.store.catalog import sync
+from hotterms.store.states import DAMAGE, StateFile
 from hotterms.stories.tracking import Track
 
 _FORMAT = 2
@@ -31,11 +29,12 @@ class Memory:
     """For each way of cutting the rows into windows and groups."""
 
     @classmethod
-    def load(cls, path: Path) -> "Memory":
+    def load(cls, file: StateFile) -> "Memory":
         try:
-            saved = json.loads(path.read_bytes())
+            if (saved := file.load()) is None:
+                return cls()
             if saved["format"] > _FORMAT:
-                raise Error("alerts.later_memory", path=path)
+                raise Error("alerts.later_memory", path=file.path)
             if saved["format"] == 1:
                 saved = _from_format_1(saved)
             seen = {
@@ -44,18 +43,11 @@ class Memory:
             }
             outbox = [Pending(**each) for each in saved["outbox"]]
             return cls([_track(story) for story in saved["stories"]], outbox, saved["next_post"], seen)
-        except FileNotFoundError:
-            return cls()
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise Error("alerts.damaged_memory", path=path) from None
+        except DAMAGE:
+            raise Error("alerts.damaged_memory", path=file.path) from None
 
-    def save(self, path: Path) -> None:
-        draft = path.with_name(path.name + ".draft")
-        text = json.dumps({"format": _FORMAT, **asdict(self)}, ensure_ascii=False, default=datetime.isoformat)
-        draft.write_text(text, "utf-8")
-        sync(draft)
-        draft.replace(path)
-        sync(path.parent)
+    def save(self, file: StateFile) -> None:
+        file.save({"format": _FORMAT, **asdict(self)})
 
 
 def _track(story: dict[str, Any]) -> Track:

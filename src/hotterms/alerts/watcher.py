@@ -20,6 +20,7 @@ from hotterms.options import Options
 from hotterms.output.masking import QUOTES, masked
 from hotterms.pipeline.engines import LocalEngine
 from hotterms.store import Store, catalog, is_store
+from hotterms.store.states import StateFile
 from hotterms.support import progress
 from hotterms.support.cache import Cache
 from hotterms.support.folders import is_empty
@@ -40,7 +41,7 @@ class Watcher:
             catalog.check(store.folder)
         self._store, self._options, self._destination, self._quiet = store, options, destination, quiet
         name = hashlib.sha256(destination.address.encode()).hexdigest()[:16]
-        self._path = (state or store.folder / catalog.HOME / "watch") / f"{name}.json"
+        self._file = StateFile(store.folder, (state or store.folder / catalog.HOME / "watch") / f"{name}.json")
         self._cache = Cache()
         self._ranked: Hashable = None
         self._told: set[str] = set()
@@ -48,13 +49,14 @@ class Watcher:
     def look(self) -> None:
         """Rank, unless nothing has changed, and queue the newly hot stories."""
         version = self._store.version()
-        table = self._store.table(self._options)
-        if self._ranked == (version, table.calendar.last):
+        if self._ranked == (version, self._store.table(self._options).calendar.last):
             return
-        look = Look(LocalEngine(table, self._cache), self._options)
         with self._memory() as memory:
+            self._cache.begin_run()
+            table = self._store.table(self._options, self._cache, edited=True)
+            look = Look(LocalEngine(table, self._cache), self._options)
             look.queue(memory, self._quiet)
-            memory.save(self._path)
+            memory.save(self._file)
         self._ranked = version, table.calendar.last
         for note in look.notes:
             if note.kind not in self._told:
@@ -79,7 +81,7 @@ class Watcher:
                     progress.say(report, important=True)
                     if fault.lies_in == "setup":
                         waits.clear()
-                memory.save(self._path)
+                memory.save(self._file)
             return not memory.outbox
 
     def _await_turn(self, memory: Memory) -> bool:
@@ -127,9 +129,8 @@ class Watcher:
     def _memory(self) -> Iterator[Memory]:
         """Watchers of one destination take turns with one memory, so that together they send a story once."""
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with catalog.locked(self._path.with_suffix(".lock"), Message("alerts.other_watcher")):
-                yield Memory.load(self._path)
+            with self._file.locked():
+                yield Memory.load(self._file)
         except BrokenPipeError:
             raise
         except OSError as error:

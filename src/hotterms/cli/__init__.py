@@ -3,7 +3,7 @@
 from hotterms.cli import adding, ranking, serving, watching
 from hotterms.cli.common import main
 
-for _command in (*ranking.COMMANDS, adding.add, adding.prune, serving.serve, watching.watch):
+for _command in (*ranking.COMMANDS, adding.add, adding.prune, adding.forget, serving.serve, watching.watch):
     main.add_command(_command)
 
 __all__ = ["main"]

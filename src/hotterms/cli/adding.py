@@ -1,5 +1,7 @@
-"""The commands that change a store: add and prune."""
+"""The commands that change a store: add, prune and forget."""
 
+import functools
+import sys
 from typing import Any
 
 import click
@@ -37,3 +39,25 @@ def add(store: str, sources: tuple[str, ...], **options: Any) -> None:
 def prune(store: str, before: str, force: bool) -> None:
     """Remove a store's old days."""
     click.echo(Message("store.removed", rows=hotterms.Store(store).prune(before, force=force)).text)
+
+
+@click.command()
+@click.argument("store")
+@click.option("--author", metavar="ID", help="Take this author's rows.")
+@click.option("--where", metavar="COND", multiple=True, help="Take the rows that meet this: 'user_id=1001,1002'.")
+@click.option("--dry-run", is_flag=True, help="Only say how many rows it would take.")
+@click.option("--yes", is_flag=True, help="Don't ask at a terminal.")
+@click.option("--force", is_flag=True, help="Go on even if it takes every row.")
+def forget(store: str, author: str | None, where: tuple[str, ...], dry_run: bool, yes: bool, force: bool) -> None:
+    """Remove rows from a store for good, so that no later add brings them back.
+
+    A row goes if it meets all that is given.
+    """
+    remove = functools.partial(hotterms.Store(store).forget, author=author, where=where, force=force)
+    planned = remove(dry_run=True)
+    click.echo(Message("store.will_forget", rows=planned.rows, total=planned.total).text, err=not dry_run)
+    if dry_run:
+        return
+    if planned.rows and sys.stdin.isatty() and not yes:
+        click.confirm(Message("store.confirm").text, abort=True, err=True)
+    click.echo(Message("store.forgot", rows=remove().rows).text)

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hotterms.errors import Error
 from hotterms.model.messages import Message
-from hotterms.server.wording import error_response, page_language
+from hotterms.server.wording import error_response
 
 TOKEN = re.compile("[!-~]{16,}")
 
@@ -55,8 +55,7 @@ class Guard:
         if self.board_token and _bears(headers, self.board_token):
             reads_board = path == "/api/board" and set(QueryParams(scope["query_string"])) <= {"top"}
             return None if reads_board else error_response(path, Message("server.board_only"), 403)
-        cause = Message("page.wrong_token" if page_language(path) else "server.wrong_token")
-        return error_response(path, cause, 401, {"WWW-Authenticate": "Bearer"})
+        return error_response(path, Message("server.wrong_token"), 401, {"WWW-Authenticate": "Bearer"})
 
 
 def _bears(headers: Headers, token: str) -> bool:

@@ -81,6 +81,7 @@ class Service:
 
     def run(self, call: Call) -> Views:
         with self._workers:
+            self._cache.begin_run()
             options = self.options(call)
             table = self.table(options)
             self._has_future_rows = table.calendar.future > 0
@@ -92,7 +93,7 @@ class Service:
     def table(self, options: Options) -> Table:
         if self.store:
             try:
-                return self.store.table(options)
+                return self.store.table(options, self._cache)
             except NoData:  # The store's own message names its folder and a command.
                 raise NoData("server.no_rows_yet") from None
         shape = repr([getattr(options, name) for name in specs([*READ, "zone", "groups"])])

@@ -10,14 +10,18 @@ from typing import Any
 from hotterms.errors import Error
 from hotterms.options import READ, Options
 from hotterms.reading import parse_moment
-from hotterms.store import adding, catalog, datafiles, pruning
+from hotterms.store import adding, catalog, datafiles, decisions, forgetting, pruning
 from hotterms.store.adding import Added, KeyReused
 from hotterms.store.catalog import StoreError, is_store
-from hotterms.store.snapshot import Snapshot, StoreTable
+from hotterms.store.decisions import Action, Decision
+from hotterms.store.forgetting import Forgotten
+from hotterms.store.snapshot import Overtaken, Snapshot, StoreTable
 from hotterms.store.transaction import begin
+from hotterms.support.cache import Cache
+from hotterms.support.conditions import Conditions
 from hotterms.tables.table import Table
 
-__all__ = ["Added", "KeyReused", "Store", "StoreError", "is_store"]
+__all__ = ["Added", "Decision", "Forgotten", "KeyReused", "Overtaken", "Store", "StoreError", "is_store"]
 
 
 class Store:
@@ -54,6 +58,38 @@ class Store:
             raise Error("store.not_a_day", value=before)
         return pruning.prune(self.folder, moment.date(), force)
 
+    def forget(
+        self,
+        *,
+        author: str | int | None = None,
+        where: Conditions | None = None,
+        dry_run: bool = False,
+        force: bool = False,
+    ) -> Forgotten:
+        """Remove for good the rows that have this author and meet these conditions: all of them or none.
+
+        Once this returns, no file of the store holds their bytes. To take every row needs `force`.
+        """
+        name = None if author is None else str(author)
+        return forgetting.forget(self.folder, name, where, dry_run=dry_run, force=force)
+
+    def decide(
+        self, action: Action, term: str | None = None, label: str | None = None, *, author: str | int | None = None
+    ) -> Decision:
+        """For the board: block, pin or approve a term, rename it to `label`, or block an `author`."""
+        return decisions.decide(self.folder, action, term, None if author is None else str(author), label)
+
+    def undo(self, which: int | str | None = None) -> Decision:
+        """Undo the decision of this number, or the latest about this term or author, or the latest of all."""
+        return decisions.undo(self.folder, which)
+
+    def decisions(self) -> list[Decision]:
+        """All that was decided, the oldest first."""
+        if not is_store(self.folder):
+            return []
+        with catalog.reading(self.folder) as db:
+            return decisions.select(db)
+
     def files(self) -> list[Path]:
         """The Parquet files that hold the rows now, each row once. A later add or prune may remove them."""
         with catalog.reading(self.folder) as db:
@@ -67,20 +103,23 @@ class Store:
         return sorted(datafiles.paths(self.folder, file.name, file.day).live for file in datafiles.select(db))
 
     def version(self) -> Hashable:
-        """A value that changes whenever the rows do."""
+        """A value that changes whenever the rows or the decisions do."""
         if not is_store(self.folder):
             return None
         with catalog.reading(self.folder) as db:
             return catalog.version(db)
 
-    def table(self, options: Options) -> Table:
-        """The rows as they are now, whatever is added, compacted or pruned later. Drop it after use."""
+    def table(self, options: Options, cache: Cache | None = None, *, edited: bool = False) -> Table:
+        """The rows as they are now, whatever is added, compacted or pruned later. Drop it after use.
+
+        If `edited`, it lacks the rows of blocked authors.
+        """
         lease, snapshot = catalog.lease(self.folder), self._snapshot
         try:
             with catalog.reading(self.folder) as db:
                 if snapshot is None or snapshot.version != catalog.version(db):
                     snapshot = self._snapshot = Snapshot(self.folder, db)
-            return StoreTable(snapshot, options, lease)
+            return StoreTable(snapshot, options, lease, cache, edited=edited)
         except BaseException:
             lease.close()
             raise

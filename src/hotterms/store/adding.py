@@ -24,6 +24,7 @@ from hotterms.store.catalog import is_store
 from hotterms.store.digests import Digest, Source
 from hotterms.store.ids import Ids
 from hotterms.store.repairs import DAY, Repairs
+from hotterms.store.tombstones import Tombstones
 from hotterms.store.transaction import Transaction, begin
 from hotterms.support import progress
 from hotterms.tables.fingerprints import instants
@@ -129,6 +130,7 @@ class _Adding:
         self._ids, self._id_header = Ids(transaction), ""
         self._overlaps = Overlaps(options.overlap, self._stored)
         self._repairs = Repairs(transaction, self._ids)
+        self._tombstones, self._forgotten = Tombstones(transaction), 0
         self._read: list[Source] = []
         self._left_pruned = False
         self._empty_files: list[str] = []
@@ -149,6 +151,8 @@ class _Adding:
         if self._left_pruned and not done.added:
             done.notes.append(Note("store.pruned", day=transaction.metadata.pruned_before))
         done.notes = by_program(done.notes)
+        if self._forgotten:
+            done.notes.append(Note("store.stay_forgotten", rows=self._forgotten))
         self._ids.save()
         return done
 
@@ -277,7 +281,11 @@ class _Adding:
                     self._done.already_there += rows.height
                     if again:
                         self._repairs.expect(set(rows.select(DAY.unique()).to_series()))
-                yield rows
+                    kept = self._tombstones.without_forgotten(rows)
+                    self._forgotten += rows.height - kept.height
+                    rows = kept
+                if rows.height:
+                    yield rows
 
         new: Iterator[pl.DataFrame]
         if self._options.id is not None:

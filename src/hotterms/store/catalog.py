@@ -47,6 +47,10 @@ class Metadata:
     """For each column used as `id`, the revision up to which `ids` holds its values."""
     lost: dict[str, int] = field(default_factory=dict)
     """By day, how many rows of damaged files have not been added again."""
+    forgets: int = 0
+    """How many there have been."""
+    erasing: bool = False
+    """Whether the last forget is committed, and copies of its rows may be left."""
 
 
 def is_store(path: Any) -> bool:

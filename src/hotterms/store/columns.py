@@ -109,5 +109,21 @@ def cells(metadata: Metadata, *headers: str) -> pl.Expr:
     return pl.coalesce(*others, *filter(spellings, _AS_WRITTEN[1:]))
 
 
+def authors(metadata: Metadata) -> pl.Expr:
+    """Each row's author: under the header that an add last named, or else as it was read."""
+    named = _headers(metadata, ["author"])[:1] if metadata.author_named else []
+    return pl.coalesce(*(cells(metadata, header) for header in named), "author").str.strip_chars()
+
+
+def by_author(metadata: Metadata, author: str) -> pl.Expr:
+    """Whether a row has this author in any column that has held authors."""
+    found = [pl.col("author"), *(cells(metadata, header) for header in _headers(metadata, ["author"]))]
+    return pl.any_horizontal(each.str.strip_chars().eq_missing(author) for each in found)
+
+
+def has_role(metadata: Metadata, name: str, role: str) -> bool:
+    return find_header(name, _headers(metadata, [role])) is not None
+
+
 def _headers(metadata: Metadata, roles: Iterable[str]) -> list[str]:
     return [each for role in roles for each in metadata.headers.get(role, []) if isinstance(each, str)]

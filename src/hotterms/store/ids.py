@@ -39,11 +39,11 @@ class Ids:
         self._run(_NOTE, pairs.filter(new), header)
         return rows.filter(new)
 
-    def forget(self, row: pl.DataFrame) -> None:
+    def forget(self, rows: pl.DataFrame) -> None:
         for header in {*self._headers, *self._transaction.metadata.indexed}:
-            id = self._pairs(row, header)["id"][0]
             for table in ("ids", "fresh"):
-                self._transaction.db.execute(f"DELETE FROM {table} WHERE header = ? AND id = ?", (header, id))
+                query = f"DELETE FROM {table} WHERE header = :header AND id IN (SELECT key FROM json_each(:days))"
+                self._run(query, self._pairs(rows, header), header)
 
     def reindex(self, day: str) -> None:
         """Forget the ids that only a day's damaged files held."""

@@ -37,7 +37,17 @@ INSERT INTO state VALUES (lower(hex(randomblob(16))), 0, '{}');
 
 
 def _to_format_2(db: sqlite3.Connection) -> None:
-    """A source's last row becomes a digest, since it outlived a prune. Sources learn what they may have lost."""
+    """A source's last row becomes a digest, since it outlived a prune. Sources learn what they may have lost.
+
+    The tables for editors' decisions and for forgotten rows begin empty.
+    """
+    db.execute(
+        "CREATE TABLE decisions (id INTEGER PRIMARY KEY, at TEXT NOT NULL, action TEXT NOT NULL,"
+        " term TEXT, author TEXT, label TEXT, undone TEXT)"
+    )
+    db.execute(
+        "CREATE TABLE forgotten (key TEXT, time INTEGER, digest BLOB, PRIMARY KEY (key, time, digest)) WITHOUT ROWID"
+    )
     for column in (
         "first_day TEXT",
         "last_day TEXT",

@@ -13,16 +13,22 @@ from typing import NamedTuple
 import polars as pl
 
 from hotterms.errors import Error, NoData
-from hotterms.model.findings import Reading, Span
+from hotterms.model.findings import ALWAYS, Reading, Span
 from hotterms.options import READ, Options, specs
 from hotterms.reading import find_header
-from hotterms.store import catalog, columns, datafiles
+from hotterms.store import catalog, columns, datafiles, decisions
+from hotterms.store.recent import SortedRows, recent
 from hotterms.store.repairs import loss_notes
+from hotterms.support.cache import Cache
 from hotterms.tables import zones
 from hotterms.tables.authors import Authors, without_placeholders
 from hotterms.tables.table import Calendar, calendar_of
 
 _ZONES_KEPT = 8
+
+
+class Overtaken(catalog.StoreError):
+    """A forget could not wait for this reader, and has deleted files that it needed."""
 
 
 class Localized(NamedTuple):
@@ -40,6 +46,7 @@ class Snapshot:
         self.folder = folder
         self.version = catalog.version(db)
         self.metadata = catalog.load_metadata(db)
+        self.blocked = decisions.blocked_authors(self.version[0], decisions.select(db))
         self.files = datafiles.select(db)
         if not self.files:
             raise NoData("store.no_rows", folder=folder)
@@ -92,7 +99,9 @@ class Snapshot:
 class StoreTable:
     """A snapshot under one run's options. Writers keep its files for as long as it lives."""
 
-    def __init__(self, snapshot: Snapshot, options: Options, lease: Connection) -> None:
+    def __init__(
+        self, snapshot: Snapshot, options: Options, lease: Connection, cache: Cache | None, *, edited: bool
+    ) -> None:
         weakref.finalize(self, lease.close)
         self._snapshot, metadata = snapshot, snapshot.metadata
         assert metadata.kind
@@ -115,20 +124,57 @@ class StoreTable:
                 self.calendar = replace(self.calendar, authors=authors.count())
             else:
                 del self._columns["author"]
+        self._blocked = snapshot.blocked if edited else decisions.BlockedAuthors()
         self._once_by_id = options.id is not None
-        self._options_key = (str(self._zone), self._once_by_id, str(self.reading.columns))
+        self._options_key = (
+            str(self._zone),
+            self._once_by_id,
+            str(self.reading.columns),
+            repr(metadata.headers),
+            metadata.author_named,
+            self._blocked,
+        )
+        self._cache = cache
+        self._recent = recent(snapshot.files, str(self.calendar.last.date())) if cache else set()
 
     def between(self, span: Span) -> pl.DataFrame:
         found = self._files(span)
-        rows = datafiles.read(self._snapshot.folder, found) if found else columns.empty(self.reading.kind).lazy()
-        local = zones.localize(rows.select("offset", **self._columns).collect(), self._zone)
-        local = local.filter(pl.col("time").is_between(*span, closed="left"))
+        parts = [self._sorted(file).between(span) for file in found if file.name in self._recent]
+        if (others := [file for file in found if file.name not in self._recent]) or not parts:
+            parts.append(self._read(others, span))
+        local = pl.concat(parts)
         if self._once_by_id:
             local = local.sort("time").filter(pl.col("id").is_null() | pl.col("id").is_first_distinct())
-        return without_placeholders(local if self.reading.kind == "text" else local.drop("id", strict=False))
+        return local if self.reading.kind == "text" else local.drop("id", strict=False)
 
     def stamp(self, span: Span) -> Hashable:
-        return span, self._options_key, tuple(file.name for file in self._files(span))
+        """The newest files go by their rows, since every few adds merge them under a new name."""
+        found = self._files(span)
+        checksum = sum(self._sorted(file).checksum(span) for file in found if file.name in self._recent) % 2**64
+        return span, self._options_key, checksum, tuple(file.name for file in found if file.name not in self._recent)
+
+    def _read(self, files: list[datafiles.DataFile], span: Span) -> pl.DataFrame:
+        snapshot = self._snapshot
+        try:
+            rows = datafiles.read(snapshot.folder, files) if files else columns.empty(self.reading.kind).lazy()
+        except datafiles.Damaged:
+            with catalog.reading(snapshot.folder) as db:
+                if catalog.load_metadata(db).forgets != snapshot.metadata.forgets:
+                    raise Overtaken("store.forgot_meanwhile") from None
+            raise
+        if self._blocked.names:
+            authors = columns.authors(snapshot.metadata).map_batches(self._blocked.among, pl.Boolean)
+            rows = rows.filter(~authors)
+        local = zones.localize(rows.select("offset", **self._columns).collect(), self._zone)
+        return without_placeholders(local.filter(pl.col("time").is_between(*span, closed="left")))
+
+    def _sorted(self, file: datafiles.DataFile) -> SortedRows:
+        assert self._cache
+        rows: SortedRows | None = self._cache.get(key := (file.name, self._options_key))
+        if rows is None:
+            rows = SortedRows.of(self._read([file], ALWAYS))
+            self._cache.put(key, rows, file.size)
+        return rows
 
     def _files(self, span: Span) -> list[datafiles.DataFile]:
         extents = zip(self._snapshot.files, self._firsts, self._lasts, strict=True)

@@ -10,11 +10,12 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from hotterms.store import catalog, datafiles, digests
+from hotterms.store import catalog, datafiles, digests, states
 from hotterms.store.datafiles import DataFile
 
 BUFFER = 128 * 2**20
@@ -23,6 +24,8 @@ MOST_FILES = 4
 """A day with more files than this has its small ones merged."""
 RETENTION = 3600
 """Seconds for which retired files outlive their retirement while somebody is reading."""
+PATIENCE = 10
+"""Seconds for which a forget waits for readers, before it deletes the files that they may need."""
 
 
 class Transaction:
@@ -129,6 +132,9 @@ def begin(folder: Path) -> Iterator[Transaction]:
     """Nothing changes unless the block calls `commit`."""
     with catalog.writing(folder) as db:
         _reconcile(folder, db)
+        if catalog.load_metadata(db).erasing:
+            with suppress(OSError, sqlite3.OperationalError, catalog.StoreError):  # This write may be the remedy.
+                erase(folder, db)
         db.execute("BEGIN")
         try:
             yield Transaction(folder, db)
@@ -137,6 +143,20 @@ def begin(folder: Path) -> Iterator[Transaction]:
             with suppress(OSError, sqlite3.Error):
                 db.rollback()
                 _reconcile(folder, db)
+
+
+def erase(folder: Path, db: sqlite3.Connection) -> None:
+    """After a forget's commit, delete every copy of its rows. It is safe to stop at any point and to repeat."""
+    deadline = time.monotonic() + PATIENCE
+    _reconcile(folder, db)
+    while _has_retired(db) and catalog.has_readers(folder) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    _delete_retired(folder, db, float("inf"))
+    for each in (folder / catalog.HOME / "old", *folder.glob("day=*")):
+        catalog.sync(each)
+    db.execute("VACUUM")
+    states.follow_forget(folder)
+    catalog.save_metadata(db, replace(catalog.load_metadata(db), erasing=False))
 
 
 def _reconcile(folder: Path, db: sqlite3.Connection) -> None:
@@ -156,13 +176,15 @@ def _reconcile(folder: Path, db: sqlite3.Connection) -> None:
             _move(path, datafiles.paths(folder, path.name, found[0].day).live)
         else:
             path.unlink()
-    _delete_retired(folder, db)
+    if _has_retired(db):
+        _delete_retired(folder, db, time.time() - RETENTION if catalog.has_readers(folder) else float("inf"))
 
 
-def _delete_retired(folder: Path, db: sqlite3.Connection) -> None:
-    if not db.execute("SELECT 1 FROM retired").fetchone():
-        return
-    before = time.time() - RETENTION if catalog.has_readers(folder) else float("inf")
+def _has_retired(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM retired").fetchone() is not None
+
+
+def _delete_retired(folder: Path, db: sqlite3.Connection, before: float) -> None:
     for name, day in db.execute("SELECT name, day FROM retired WHERE since < ?", (before,)).fetchall():
         for path in datafiles.paths(folder, name, day):
             path.unlink(missing_ok=True)

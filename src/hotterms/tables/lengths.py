@@ -20,6 +20,10 @@ def midnight(day: date) -> datetime:
     return datetime.combine(day, time())
 
 
+def floor(moment: datetime, step: timedelta) -> datetime:
+    return moment - (moment - datetime.min) % step
+
+
 def just_after(moment: datetime) -> datetime:
     return moment.replace(microsecond=0) + SECOND
 

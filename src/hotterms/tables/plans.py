@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from functools import cached_property
+from itertools import pairwise
 
 from hotterms.errors import Error, NoData
 from hotterms.model.findings import Baseline, Days, Span
 from hotterms.model.messages import Message, Note
-from hotterms.tables.lengths import DAY, HOUR, WEEK, Length, just_after, midnight
+from hotterms.tables.lengths import DAY, HOUR, SECOND, WEEK, Length, floor, just_after, midnight
 from hotterms.tables.table import Calendar
 
 MOST_PERIODS = 4000
 _ONE_DAY = Length(1, "d")
+_SHORTEST_ON_GRID = 3 * DAY
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Plan:
     calendar: Calendar
     """Without the stray rows that were set aside."""
     notes: list[Note] = field(default_factory=list)
+    live: bool = False
+    """Whether the window moves with each new row. Its history then lies on a grid, and stays as it is counted."""
 
     @property
     def length(self) -> timedelta:
@@ -39,8 +43,15 @@ class Plan:
     @cached_property
     def history(self) -> Span:
         """Clipped to the day on which the data begins."""
+        end = floor(self.window.start, self.grid) if self.grid else self.window.start
+        return Span(max(self.reach.before(end), midnight(self.calendar.first)), end)
+
+    @cached_property
+    def grid(self) -> timedelta | None:
+        """The steps in which a live window's history moves. A short history is exact, and quick to count again."""
         start = self.window.start
-        return Span(max(self.reach.before(start), midnight(self.calendar.first)), start)
+        is_long = start - max(self.reach.before(start), self.calendar.first) >= _SHORTEST_ON_GRID
+        return step_of(self.length) if self.live and is_long else None
 
     @cached_property
     def periods(self) -> list[Span]:
@@ -48,6 +59,11 @@ class Plan:
         step, (start, end) = self.step if self.length > DAY else _ONE_DAY, self.history
         if (count := math.ceil((end - start) / step.at_most)) > MOST_PERIODS:
             raise Error("windows.too_many_periods", start=start, count=count, limit=MOST_PERIODS)
+        if self.grid and self.length <= DAY:
+            # Whole days never move. The periods at both ends take the rest, and are never under half a day.
+            first, last = (start + 1.5 * DAY).date(), (end - DAY / 2).date()
+            cuts = [midnight(first + day * DAY) for day in range((last - first).days + 1)]
+            return [Span(*each) for each in pairwise([start, *cuts, end])]
         periods = []
         while end > start:
             periods.append(Span(max(start, step.before(end)), end))
@@ -103,6 +119,10 @@ class Plan:
         return DAY if self.calendar.last.time() == time() else HOUR
 
     def _repeats(self, span: Span, step: timedelta) -> list[Span]:
+        if self.grid:
+            # One step longer, so that each holds all of the window's hours: a daily burst must not fall outside.
+            start = self.history.end
+            span = Span(start, start + min(span.end - span.start + self.grid, step))
         count = min((span.start - self.history.start) // step, MOST_PERIODS)
         return [Span(span.start - back * step, span.end - back * step) for back in range(count, 0, -1)]
 
@@ -138,6 +158,11 @@ class Plan:
         if not earlier:
             return Message("windows.try_more_data")
         return Message("windows.try_history", history=f"{(self.window.start.date() - max(earlier)).days + 28}d")
+
+
+def step_of(length: timedelta) -> timedelta:
+    """A quarter of a window, in whole seconds, and at most an hour."""
+    return min(max(length // 4 // SECOND, 1) * SECOND, HOUR)
 
 
 def spans_of(plans: Iterable[Plan]) -> list[Span]:

@@ -145,8 +145,10 @@ def _before_fast_clocks(table: Table, last: datetime, length: timedelta) -> date
     They are ahead if many times as many rows came in as long a time before them, and at their hours the day before.
     The latter tells them from the quiet of every night.
     """
-    rows = times_in(table, Span(last - 2 * DAY, last + timedelta.resolution)).sort("time")
-    times, totals = rows["time"].to_physical().to_numpy(), np.append(0, rows["count"].to_numpy().cumsum())
+    rows = times_in(table, Span(last - 2 * DAY, last + timedelta.resolution))
+    times = rows["time"].to_physical().to_numpy()
+    order = np.argsort(times, kind="stable")  # Quick on rows that are nearly in order.
+    times, totals = times[order], np.append(0, rows["count"].to_numpy()[order].cumsum())
 
     def between(start: Ints, end: Ints) -> Ints:
         rows: Ints = totals[np.searchsorted(times, end, "right")] - totals[np.searchsorted(times, start, "right")]

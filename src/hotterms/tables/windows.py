@@ -79,6 +79,13 @@ def rolling_end(table: Table, options: Options) -> datetime:
     return last + DAY if is_bare and not length.at_most % DAY else just_after(last)
 
 
+def plan_live(table: Table, options: Options) -> Plan:
+    """The window of a board and of alerts, which ends at `rolling_end` whatever its length."""
+    end = rolling_end(table, options)
+    plan = plan_ranking(table.calendar, replace(options, at=end))
+    return replace(plan, live=not plan.step.of_calendar and end.time() != time())
+
+
 def plan_ranking(calendar: Calendar, options: Options, table: Table | None = None, *, newest: bool = False) -> Plan:
     """With `newest`, no late rows are set aside."""
     if options.split is not None:
@@ -123,11 +130,14 @@ class _Planner:
         length = length or self._length
         plan = self._ending(length, self._calendar)
         if self._given or self._newest:
-            return self._noted(plan)
-        settled = self._settled(plan)
+            return self._noted(replace(plan, live=self._moves(length)))
+        settled = replace(self._settled(plan), live=self._moves(length))
         if length.of_calendar and _has_just_begun(settled):
             settled = settled.before()
         return self._noted(settled)
+
+    def _moves(self, length: Length) -> bool:
+        return not length.of_calendar if is_now(self._options.at) else length.rolls and not self._given
 
     def all_windows(self, length: Length | None = None) -> list[Plan]:
         length, options = length or self._length, self._options

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 
@@ -21,6 +21,7 @@ from hotterms.text.corpus import Counted, P, Tries, trie_for
 from hotterms.text.documents import Documents, Folded, Merged, largest_groups, merge_copies, with_voices
 from hotterms.text.kernels import boilerplate, matching, mining
 from hotterms.text.kernels.matching import Trie
+from hotterms.text.recounting import Recounter, Wanted, cached_bytes, symbols_only
 from hotterms.text.terms.mentions import first_mentions, holding
 
 _BLOCK_ROWS = 40_000
@@ -39,6 +40,8 @@ class Period:
     merged: Merged | None
     merged_rows: int
     copies: list[Copies]
+    recounter: Recounter | None = None
+    """In a cache, where the documents have nothing but their symbols."""
 
 
 class LocalWindow:
@@ -61,28 +64,42 @@ class LocalCorpus:
     def __init__(self, table: Table, cache: Cache | None, *, copies: bool) -> None:
         self._table, self._cache, self._copies = table, cache, copies
         self._held: dict[Span, dict[Group, Period]] = {}
+        self._windows: dict[Span, dict[Group, Period]] = {}
 
     def windows(self, window: Span) -> dict[Group, LocalWindow]:
         return {group: LocalWindow(period.documents) for group, period in self._periods(window).items()}
 
     def _periods(self, span: Span) -> dict[Group, Period]:
-        if span not in self._held:
-            self._held |= self._load([span])
-        return self._held[span]
+        """With their text, which a cache does not keep."""
+        if span in self._held and not self._cache:
+            return self._held[span]
+        if span not in self._windows:
+            self._windows.update(self._fold([span], None))
+        return self._windows[span]
 
     def prepare(self, spans: Sequence[Span], *, often: bool) -> None:
+        self._windows = {}
         self._held = self._load(spans) if often else {}
 
     def count(self, tries: Tries, spans: Sequence[Span]) -> dict[Group, Counted]:
         counted: dict[Group, Counted] = {}
         index = {span: i for i, span in enumerate(spans)}
 
+        window = next((self._windows[span] for span in reversed(self._windows) if span in index), {})
+
+        @functools.cache
+        def wanted(group: Group) -> Wanted:
+            trie = trie_for(tries, group)
+            assert trie is not None
+            return Wanted(trie, window[group].documents if group in window else None)
+
         def count_span(span: Span, periods: dict[Group, Period]) -> None:
             for group, period in periods.items():
                 if (trie := trie_for(tries, group)) is not None:
                     totals = counted.get(group) or counted.setdefault(group, Counted.empty(len(spans), trie.terms))
                     i = index[span]
-                    totals.counts[i] = matching.count(period.documents, trie)
+                    kept = period.recounter
+                    totals.counts[i] = kept.count(wanted(group)) if kept else matching.count(period.documents, trie)
                     totals.voices[i], totals.merged[i] = period.documents.voices, period.merged_rows
                     totals.copies.extend(period.copies)
 
@@ -117,7 +134,7 @@ class LocalCorpus:
             if block[0] in ready:
                 return use(block[0], ready[block[0]])
             progress.say(Message("text.counting", start=block[0].start))
-            for span, periods in self._fold(block):
+            for span, periods in self._fold(block, self._cache):
                 use(span, periods)
 
         rows = sum(len(each.documents.rows) for periods in ready.values() for each in periods.values())
@@ -134,7 +151,7 @@ class LocalCorpus:
         return identity(self._table, span), self._copies
 
     def _ready(self, span: Span) -> dict[Group, Period] | None:
-        periods = self._held.get(span)
+        periods = self._windows.get(span, self._held.get(span))
         return self._cache.get(self._key(span)) if periods is None and self._cache else periods
 
     def _blocks(self, spans: list[Span]) -> Iterator[list[Span]]:
@@ -147,7 +164,7 @@ class LocalCorpus:
         if block:
             yield block
 
-    def _fold(self, block: list[Span]) -> Iterator[tuple[Span, dict[Group, Period]]]:
+    def _fold(self, block: list[Span], cache: Cache | None) -> Iterator[tuple[Span, dict[Group, Period]]]:
         frame = self._table.between(Span(block[0].start, max(span.end for span in block)))
         folded = Folded(frame)
         names: list[Group] = [None]
@@ -167,8 +184,9 @@ class LocalCorpus:
                 members = {names[codes[part[0]]]: part for part in parts}
             shared = frame if overlapping else None
             periods = {group: self._period(folded, part, span, shared) for group, part in members.items()}
-            if self._cache:
-                self._cache.put(self._key(span), periods, 500 + folded.nbytes * len(rows) // max(len(order), 1))
+            if cache:
+                periods = {group: _for_cache(period) for group, period in periods.items()}
+                cache.put(self._key(span), periods, 500 + cached_bytes(folded) * len(rows) // max(len(order), 1))
             yield span, periods
 
     def _period(self, folded: Folded, rows: Ints, span: Span, shared: pl.DataFrame | None) -> Period:
@@ -183,3 +201,8 @@ class LocalCorpus:
         rows, merged = merge_copies(folded, rows)
         documents = with_voices(folded, rows, copies=True)
         return Period(documents, merged, int(merged.counts.sum()), largest_groups(folded, merged, span))
+
+
+def _for_cache(period: Period) -> Period:
+    documents = replace(period.documents, folded=symbols_only(period.documents.folded))
+    return replace(period, documents=documents, merged=None, recounter=Recounter(documents))

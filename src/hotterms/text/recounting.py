@@ -1,0 +1,102 @@
+"""Counts in a period that is ranked against again and again, at the cost of the terms that are new.
+
+From one refresh of a rolling window to the next, nearly all candidates stay. Their counts are kept, and the others
+are looked for only in the documents that an index names.
+"""
+
+import copy
+import threading
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from hotterms.support.arrays import Flags, Ints
+from hotterms.text.documents import Documents, Folded
+from hotterms.text.kernels import matching
+from hotterms.text.kernels.matching import Trie
+from hotterms.text.kernels.postings import Postings, heads_of
+from hotterms.text.kernels.symbols import WORD
+
+INDEXED_FROM = 2000
+"""A period with fewer documents is quicker to pass over."""
+_TERM_BITS = 22
+"""A trie's slot has a phrase's hash above these bits, and its term among them."""
+_SPARE = 4
+"""How many times the latest terms a period keeps counts of."""
+_FEWEST_KEPT = 10_000
+
+
+class Wanted:
+    """A trie's terms, under keys that are the same in any trie. `window` has documents that may hold them."""
+
+    def __init__(self, trie: Trie, window: Documents | None) -> None:
+        self.trie, self._window = trie, window
+        slots = trie.slots[trie.slots != 0]
+        owners = slots & ((1 << (trie.terms + 1).bit_length()) - 1)
+        keys = np.zeros(trie.terms + 2, np.int64)
+        np.add.at(keys, owners, slots >> max(_TERM_BITS, (trie.terms + 1).bit_length()))
+        self._phrases = np.bincount(owners, minlength=trie.terms + 2)[2:]
+        self.order = np.argsort(keys[2:])
+        self.keys = keys[2:][self.order]
+        """Sorted; `order` has the term of each."""
+
+    @cached_property
+    def heads(self) -> Ints:
+        """How each term begins, as the window shows it. 0 where it does not, or the term has several phrases."""
+        heads = np.zeros(self.trie.terms, np.int64)
+        if self._window is not None:
+            found, values = matching.find(self._window, self.trie), self._window.folded.symbols.values
+            first, second = values[found.starts], values[found.starts + 1]
+            heads[found.terms] = heads_of(first, second) * ((np.abs(first) >= WORD) | (found.ends - found.starts > 1))
+        return np.where(self._phrases == 1, heads, 0)
+
+
+class Recounter:
+    """Safe to share between threads."""
+
+    def __init__(self, documents: Documents) -> None:
+        self._documents = documents
+        self._keys, self._counts = np.array([np.iinfo(np.int64).max]), np.zeros(1, np.int64)
+        self._lock = threading.Lock()
+
+    def count(self, wanted: Wanted) -> Ints:
+        with self._lock:
+            places = np.searchsorted(self._keys, wanted.keys)
+            counts, new = self._counts[places], self._keys[places] != wanted.keys
+            if new.any():
+                counts[new] = matching.count(self._holding(wanted, new), wanted.trie)[wanted.order[new]]
+                if len(self._keys) > max(_SPARE * len(counts), _FEWEST_KEPT):
+                    self._keys, self._counts = np.append(wanted.keys, self._keys[-1]), np.append(counts, 0)
+                else:
+                    self._keys = np.insert(self._keys, places[new], wanted.keys[new])
+                    self._counts = np.insert(self._counts, places[new], counts[new])
+        by_term = np.empty_like(counts)
+        by_term[wanted.order] = counts
+        return by_term
+
+    def _holding(self, wanted: Wanted, new: Flags) -> Documents:
+        """Documents among which are all that hold the new terms."""
+        documents, is_first = self._documents, len(self._keys) == 1
+        if is_first or len(documents.rows) < INDEXED_FROM or not (heads := wanted.heads[wanted.order[new]]).all():
+            return documents
+        some = self._postings.holding(heads, len(documents.rows))
+        return replace(
+            documents, **{name: getattr(documents, name)[some] for name in ("rows", "voice", "voice_weights")}
+        )
+
+    @cached_property
+    def _postings(self) -> Postings:
+        return Postings.of(self._documents)
+
+
+def symbols_only(folded: Folded) -> Folded:
+    """Without the text and all else that counting does not read, which is half of its memory."""
+    lean = copy.copy(folded)
+    lean.__dict__ = {"symbols": folded.symbols._replace(stops=np.empty(0, np.int64), stop_bounds=np.empty(0, np.int64))}
+    return lean
+
+
+def cached_bytes(folded: Folded) -> int:
+    """What the recounters of all these rows take, with their indexes."""
+    return 12 * len(folded.symbols.values) + 56 * len(folded.times)
