@@ -21,7 +21,9 @@ WordList = (
     | Iterable[str | os.PathLike[str] | re.Pattern[str] | Sequence[str]]
     | Mapping[str, str | Sequence[str]]
 )
-Section = Literal["columns", "reading", "zone", "groups", "sides", "window", "moment", "range", "scoring", "words"]
+Section = Literal[
+    "columns", "reading", "zone", "groups", "sides", "window", "moment", "range", "stories", "scoring", "words"
+]
 
 METHODS = ("lift", "bayes", "newton", "bayes-newton")
 
@@ -91,6 +93,7 @@ class Options:
     )
     start: Moment | None = _option("range", "The first day of the timeline.", metavar="DATE")
     end: Moment | None = _option("range", "The last day of the timeline.", metavar="DATE")
+    stories: bool = _option("stories", "One row for each story that was hot, not a list a window.", False, type=bool)
     window: str | None = _option(
         "window", "30m, 24h, 1d, 7d; or the calendar's week, month, quarter or year.", metavar="LENGTH"
     )
@@ -161,8 +164,8 @@ SPECS: dict[str, Spec] = {option.name: option.metadata["spec"] for option in fie
 
 READ: tuple[Section, ...] = ("columns", "reading")
 RANK: tuple[Section, ...] = (*READ, "zone", "groups", "moment", "window", "scoring", "words")
-TIMELINE: tuple[Section, ...] = (*READ, "zone", "groups", "range", "window", "scoring", "words")
-EXPLAIN: tuple[Section, ...] = (*READ, "zone", "moment", "window", "scoring", "words")
+TIMELINE: tuple[Section, ...] = (*READ, "zone", "groups", "range", "stories", "window", "scoring", "words")
+EXPLAIN = RANK
 
 
 def specs(sections: Collection[Section]) -> dict[str, Spec]:

@@ -29,7 +29,7 @@ def test_a_csv_file_has_the_mark_that_excel_needs_and_lists_in_words(tmp_path):
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path):
     ranking = made.ranking(*(made.row(text, related=[text], examples=[text], score=-1.5) for text in RISKY))
-    save(ranking, tmp_path / "out.xlsx")
+    save(ranking, tmp_path / "out.xlsx", lang="en")
     cells = sheet(tmp_path / "out.xlsx", "rows").select("term", "related", "examples")
     assert cells.rows() == [(text, text, anonymous(text)) for text in RISKY]
     xml = zipfile.ZipFile(tmp_path / "out.xlsx").read("xl/worksheets/sheet1.xml")
@@ -41,7 +41,7 @@ def test_text_stays_text_in_a_spreadsheet(tmp_path):
 
 
 def test_a_workbook_says_how_its_rows_came_about(tmp_path):
-    save(RANKING, tmp_path / "out.xlsx")
+    save(RANKING, tmp_path / "out.xlsx", lang="en")
     about = dict(sheet(tmp_path / "out.xlsx", "about").rows())
     assert (about["settings method"], about["note"]) == ("lift", made.NOTE.text)
 

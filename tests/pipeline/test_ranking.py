@@ -26,7 +26,7 @@ def rows(request):
 def test_columns(rows):
     ranking = hotterms.rank(rows)
     columns = ["rank", "term", "score", "count", "history", "expected", "hot", "related", "examples"]
-    columns += ["confidence", "headline", "example_ids"]
+    columns += ["confidence", "headline", "example_ids", "previous", "status"]
     assert ranking.to_polars().columns == list(ranking.to_pandas()) == columns
     assert ranking.to_polars().to_dicts() == ranking.to_dict()["rows"]
     assert hotterms.rank(rows.to_pandas()).rows == hotterms.rank(rows.to_arrow()).rows == ranking.rows

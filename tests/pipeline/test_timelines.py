@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 
 import polars as pl
 import pytest
-from streams import Stream, eventful, notes, searches
+from streams import LAST, Stream, apart, eventful, log, notes, searches
 
 import hotterms
 from hotterms.pipeline import timelines
@@ -67,3 +67,38 @@ def test_a_story_is_not_new_for_being_in_the_first_window_or_after_a_gap(start):
     found = hotterms.timeline(stream.frame(), start=start).to_polars()
     assert set(found.filter(term="云朵芋泥挞")["new"]) == {False}
     assert found.filter(term="停水")["new"].to_list() == [True]
+
+
+def test_a_story_has_one_row_under_all_its_names():
+    stream = Stream(mention=apart).chatter(size=80).plant("云朵芋泥挞", 30, [20]).plant("停水", 30, [10, 25])
+    for day, size in ((21, 60), (22, 20)):
+        stream.plant("云朵芋泥挞，星光烘焙坊", size, [day]).plant("星光烘焙坊", size // 2, [day])
+    found = hotterms.timeline(stream.frame(), window="1d")
+    stories, rows = found.stories(), found.to_polars()
+    assert stories.select(pl.col("began", "peak", "ended").dt.day()).rows() == [(21, 22, 23), (11,) * 3, (26,) * 3]
+    first = stories.row(0, named=True)
+    assert {first["term"], *first["related"]} >= {"云朵芋泥挞", "星光烘焙坊"}
+    counts = rows.filter(story=first["story"]).group_by("start").agg(pl.col("count").max())["count"]
+    assert (first["peak_count"], first["total"]) == (counts.max(), counts.sum())
+    assert hotterms.timeline(stream.frame(), window="1d", stories=True).to_polars().equals(stories)
+
+
+def test_a_story_keeps_its_id_while_it_is_crowded_off_the_list():
+    quiet = [0] * 10
+    rows = log({"usual": [500] * 15, "storm": [*quiet, 60, 60, 60, 60, 60], "quake": [*quiet, 0, 100, 200, 400, 0]})
+    storm = hotterms.timeline(rows, top=1).to_polars().filter(term="storm")
+    assert (storm["start"].dt.day().to_list(), storm["new"].to_list()) == ([11, 15], [True, True])
+    assert storm["story"].n_unique() == 1
+
+
+def test_a_new_event_on_an_old_subject_is_a_new_story():
+    stream = Stream(mention=apart).chatter(size=80).plant("小程序", 30, [LAST - 1]).plant("小程序闪退", 40)
+    found = hotterms.timeline(stream.frame(), start="2024-03-28").to_polars().filter("hot")
+    assert found.select("term", "new").rows() == [("小程序", True), ("小程序闪退", True)]
+
+
+def test_stories_need_no_data_from_before_the_period():
+    rows = log({"usual": [500] * 10, "storm": [90, 0], "quake": [0, 0, 0, 70]})
+    found = hotterms.timeline(rows, stories=True)
+    assert found.to_polars().select("term", pl.col("began").dt.day()).rows() == [("storm", 1), ("quake", 4)]
+    assert "opening" in notes(found)

@@ -18,7 +18,7 @@ _sources = click.argument("sources", metavar="SOURCE...", nargs=-1, required=Tru
 
 def _with_output(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        click.option("--lang", type=click.Choice(["zh", "en"]), help="The language of an .html report."),
+        click.option("--lang", type=click.Choice(["zh", "en"]), help="The language of a report or workbook."),
         click.option("-o", "--output", metavar="FILE", help="Write .csv, .xlsx, .json, .parquet or .html."),
         click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), help="What to print."),
     ):

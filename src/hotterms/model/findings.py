@@ -9,6 +9,7 @@ from hotterms.model.messages import Message, Note
 Group = str | None
 """A value of the column `by`; None where there is no such column."""
 Kind = Literal["text", "term"]
+Status = Literal["new", "rising", "steady", "cooling"]
 Side = Literal["this", "against"]
 Baseline = Literal["history", "weekday", "hours", "dates"]
 Verdict = Literal[
@@ -116,6 +117,48 @@ class Row:
     example_ids: list[str | None] = field(default_factory=list)
     """The `id` of each example. Empty where the rows have none."""
     example_times: list[datetime] = field(default_factory=list)
+    previous: int | None = None
+    """Its count in the window before."""
+    status: Status | None = None
+
+
+@dataclass(frozen=True)
+class Cooled:
+    """A story that was hot in the window before, and has lost half its share."""
+
+    term: str
+    previous: int
+    count: int
+    cooling: float
+    """Newton's coefficient, per day."""
+    half_life: float | None
+    """In days. None where its share fell and its count did not."""
+    related: list[str] = field(default_factory=list)
+    examples: list[str] = field(default_factory=list)
+    """These two and the headline are from the window before."""
+    headline: str | None = None
+    group: Group = None
+
+
+@dataclass(frozen=True)
+class Story:
+    """One story of a timeline, under all its names. Its times are the starts of windows."""
+
+    story: int
+    term: str
+    began: datetime
+    peak: datetime
+    ended: datetime
+    """The last window that lists it."""
+    peak_count: int
+    total: int
+    related: list[str]
+    headline: str | None
+    examples: list[str]
+    """These and the headline are from its peak."""
+    counts: dict[datetime, int]
+    """In each window that lists it."""
+    group: Group = None
 
 
 @dataclass(frozen=True)
@@ -147,6 +190,12 @@ class RankingData:
     """The largest merged groups."""
     notes: list[Note]
     """All notes, the reading's included."""
+    before: Span | None = None
+    """The window before, to which `previous`, `status` and `cooled` refer."""
+    cooled: list[Cooled] = field(default_factory=list)
+    """In each group, the largest fall first."""
+    groups: list[str] = field(default_factory=list)
+    """Under `by`, all that have a list, in order. Those of quiet groups are empty."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -155,6 +204,10 @@ class TimelineData:
     """One for each window that could be ranked, oldest first; never empty."""
     notes: list[Note]
     """Notes on the whole range, the reading's included."""
+    hot_stories: list[Story] = field(default_factory=list)
+    """In each group, the largest first. They may begin in a window before `rankings`, where the data does."""
+    by_story: bool = False
+    """Whether the stories were asked for, in place of each window's list."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -177,3 +230,5 @@ class ExplanationData:
     copies: list[Copies]
     """The largest groups among those."""
     ranking: RankingData
+    groups: list["ExplanationData"] = field(default_factory=list)
+    """Under `by`, the term in each group, the most prominent first. The other fields are those of that first."""

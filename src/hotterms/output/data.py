@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
 import polars as pl
 
-from hotterms.model.findings import Copies, RankingData, Reading, Row, Span
+from hotterms.model.findings import Copies, RankingData, Reading, Span
 from hotterms.model.messages import Note
 
 Record = dict[str, Any]
@@ -24,26 +25,38 @@ COLUMNS: Record = {
     "confidence": pl.Float64,
     "headline": pl.String,
     "example_ids": pl.List(pl.String),
+    "previous": pl.Int64,
+    "status": pl.String,
+}
+COOLED_COLUMNS: Record = {
+    "term": pl.String,
+    "previous": pl.Int64,
+    "count": pl.Int64,
+    "cooling": pl.Float64,
+    "half_life": pl.Float64,
+    "related": pl.List(pl.String),
+    "headline": pl.String,
 }
 SPAN_COLUMNS: Record = {"start": pl.Datetime("us"), "end": pl.Datetime("us")}
 
 
-def group_column(reading: Reading) -> str | None:
+def group_column(reading: Reading, columns: Iterable[str] = ()) -> str | None:
     """The column of groups: named as in the input, unless that name is one of ours."""
     by = reading.columns.get("by")
     if by is None:
         return None
-    return "group" if by in (*COLUMNS, *SPAN_COLUMNS, "new") else str(by)
+    return "group" if by in (*columns, *COLUMNS, *SPAN_COLUMNS, "new") else str(by)
 
 
-def row_schema(reading: Reading) -> Record:
-    group = group_column(reading)
-    return ({group: pl.String} if group else {}) | COLUMNS
+def row_schema(reading: Reading, columns: Record = COLUMNS) -> Record:
+    group = group_column(reading, columns)
+    return ({group: pl.String} if group else {}) | columns
 
 
-def row_record(row: Row, reading: Reading) -> Record:
-    group = group_column(reading)
-    return ({group: row.group} if group else {}) | {name: getattr(row, name) for name in COLUMNS}
+def row_record(row: Any, reading: Reading, columns: Record = COLUMNS) -> Record:
+    """Of a row, or of any other finding that has a `group` and these columns."""
+    group = group_column(reading, columns)
+    return ({group: row.group} if group else {}) | {name: getattr(row, name) for name in columns}
 
 
 def frame(records: list[Record], schema: Record) -> pl.DataFrame:
@@ -61,8 +74,19 @@ def provenance(ranking: RankingData) -> Record:
     }
 
 
+def changes(ranking: RankingData) -> Record:
+    """What refers to the window before; and under `by`, the groups that have nothing to list."""
+    listed = {row.group for row in ranking.rows}
+    quiet = {"quiet_groups": [group for group in ranking.groups if group not in listed]} if ranking.groups else {}
+    return {
+        "previous_window": ranking.before and span(ranking.before),
+        "cooled": [row_record(each, ranking.reading, COOLED_COLUMNS) for each in ranking.cooled],
+        **quiet,
+    }
+
+
 def with_iso_times(record: Record) -> Record:
-    return record | {name: record[name].isoformat() for name in SPAN_COLUMNS}
+    return {name: value.isoformat() if isinstance(value, datetime) else value for name, value in record.items()}
 
 
 def span(span: Span) -> Record:

@@ -77,7 +77,7 @@ def content(result: Views, ending: str, lang: str | None) -> bytes:
         # Without the mark, Excel takes the file to be in the system's old code page.
         return codecs.BOM_UTF8 + to_csv(result).encode()
     if ending == ".xlsx":
-        return to_xlsx(result)
+        return to_xlsx(result, lang=lang)
     if ending == ".json":
         return to_json(result).encode(errors="replace")
     if ending == ".parquet":

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 from operator import mul
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from hotterms.model.findings import Copies, RankingData, Reading, Row, Span
+from hotterms.model.findings import Cooled, Copies, Group, RankingData, Reading, Row, Span, Story
 from hotterms.model.messages import Message
+
+Grouped = TypeVar("Grouped", Row, Cooled, Story)
 
 _ALIKE = 0.9
 """February is as good as any month, but six days are no week."""
@@ -23,6 +25,26 @@ def span(span: Span, to: str = " to ") -> str:
         first, last = start.date(), (end - timedelta(days=1)).date()
         return str(first) if first == last else f"{first}{to}{last}"
     return moment(start) + to + (f"{end:%H:%M}" if start.date() == end.date() else moment(end))
+
+
+def start(when: datetime | None, windows: Sequence[Span]) -> str:
+    """The start of one of these windows: a bare date, where all begin at midnight."""
+    if when is None:
+        return "-"
+    return str(when.date()) if all(window.start.time() == time.min for window in windows[:2]) else moment(when)
+
+
+def half_life(days: float | None) -> Message:
+    """In the unit that suits it."""
+    if days is None:
+        return Message("terminal.no_half_life")
+    if days >= 1:
+        return Message("terminal.days", number=days)
+    return (
+        Message("terminal.hours", number=24 * days)
+        if days >= 1 / 24
+        else Message("terminal.minutes", number=1440 * days)
+    )
 
 
 def amount(value: float) -> str:
@@ -51,11 +73,16 @@ def heading(when: Message, ranking: RankingData) -> Message:
 
 
 def lists(ranking: RankingData) -> dict[str | None, list[Row]]:
-    """The rows of each group; without groups, or without rows, one list under None."""
-    groups: dict[str | None, list[Row]] = {}
-    for row in ranking.rows:
-        groups.setdefault(row.group, []).append(row)
-    return groups or {None: []}
+    """The rows of each group, and none for a quiet one; without groups, one list under None."""
+    return by_group(ranking.rows, ranking.groups)
+
+
+def by_group(findings: Iterable[Grouped], groups: Iterable[str] = ()) -> dict[Group, list[Grouped]]:
+    """Each of `groups` has a list, even if it is empty."""
+    found: dict[Group, list[Grouped]] = {group: [] for group in groups}
+    for each in findings:
+        found.setdefault(each.group, []).append(each)
+    return found or {None: []}
 
 
 def largest_copies(groups: Iterable[Copies]) -> list[Copies]:

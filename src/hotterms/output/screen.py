@@ -4,11 +4,12 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import TextIO
 
 import click
 
-from hotterms.model.findings import RankingData, Row
+from hotterms.model.findings import Cooled, Group, RankingData, Reading, Row, Story
 from hotterms.model.messages import Message
 from hotterms.output import labels
 
@@ -20,6 +21,7 @@ _SPARK_PERIODS = 14
 _NARROWEST_RELATED = 16
 _RELATED_SHOWN = 5
 
+Told = Row | Story
 Table = dict[str, list[str]]
 """Cells by their heading's name in catalogue/terminal.toml."""
 
@@ -48,15 +50,38 @@ class Screen:
 
     def lists(self, ranking: RankingData, *title: str) -> Iterator[str]:
         """A table of stories for each group."""
+        cooled = labels.by_group(ranking.cooled)
         for group, rows in labels.lists(ranking).items():
-            yield ""
-            own = [] if group is None else [f"{ranking.reading.columns['by']}: {group or Message('page.blank').text}"]
-            if title or own:
-                yield self.bold(" | ".join([*title, *own]))
+            yield from self.title(ranking.reading, group, *title)
             if not any(row.hot for row in rows):
                 yield _word("quiet_rows" if rows else "quiet")
             if rows:
                 yield from self._stories(rows, ranking)
+            if cooled.get(group):
+                yield from self._cooled(cooled[group], briefly=bool(title))
+
+    def title(self, reading: Reading, group: Group, *title: str) -> Iterator[str]:
+        yield ""
+        own = [] if group is None else [f"{reading.columns.get('by')}: {group or Message('page.blank').text}"]
+        if title or own:
+            yield self.bold(" | ".join([*title, *own]))
+
+    def table(self, table: Table, left: Sequence[str], stories: Sequence[Told] = ()) -> Iterator[str]:
+        """With each story's related terms and headline, where the rows are `stories`."""
+        header, *lines = align({name: list(map(self.plain, cells)) for name, cells in table.items()}, left)
+        room = self.width - _cells(header) - 3
+        beside = room >= _NARROWEST_RELATED
+        if beside and any(story.related for story in stories):
+            header += "  " + _word("related")
+        yield click.style(header.rstrip(), underline=True)
+        for story, line in zip_longest(stories, lines):
+            terms = [self.plain(term) for term in story.related] if story else []
+            if related := _fit(terms, room if beside else self.width - 9):
+                line = f"{line}  {related}" if beside else f"{line.rstrip()}\n        {related}"
+            hot = story.hot if isinstance(story, Row) else None
+            yield click.style(line.rstrip(), bold=hot or None, dim=hot is False or None)
+            if story and story.headline and story.headline != story.term:
+                yield click.style(" " * 6 + _clip(self.plain(story.headline), self.width - 7), dim=True)
 
     def legend(self, rows: Iterable[Row]) -> Iterator[str]:
         if any(row.hot for row in rows):
@@ -83,27 +108,33 @@ class Screen:
     def _stories(self, rows: list[Row], ranking: RankingData) -> Iterator[str]:
         table = {
             "rank": [f"{'*' if row.hot else ' '} {row.rank:>2}" for row in rows],
-            "term": [self.plain(row.term) for row in rows],
+            "term": [row.term for row in rows],
             "count": [labels.amount(row.count) for row in rows],
             "expected": [labels.amount(row.expected) for row in rows],
             "score": [labels.score(row.score, ranking.settings.method) for row in rows],
             "trend": [self.sparkline(labels.trend(row, ranking).counts[-_SPARK_PERIODS:]) for row in rows],
         }
+        if rows[0].status:
+            table["previous"] = [labels.amount(row.previous or 0) for row in rows]
+            table["status"] = [_word(f"status_{row.status}") for row in rows]
         if rows[0].new is not None:
             table["story"] = [_word("new" if row.new else "continuing") for row in rows]
-        header, *lines = align(table, left=("term", "trend", "story"))
-        room = self.width - _cells(header) - 3
-        beside = room >= _NARROWEST_RELATED
-        if beside and any(row.related for row in rows):
-            header += "  " + _word("related")
-        yield click.style(header.rstrip(), underline=True)
-        for row, line in zip(rows, lines, strict=True):
-            related = _fit([self.plain(term) for term in row.related], room if beside else self.width - 9)
-            if related:
-                line = f"{line}  {related}" if beside else f"{line.rstrip()}\n        {related}"
-            yield click.style(line.rstrip(), bold=True) if row.hot else click.style(line.rstrip(), dim=True)
-            if row.headline and row.headline != row.term:
-                yield click.style(" " * 6 + _clip(self.plain(row.headline), self.width - 7), dim=True)
+        return self.table(table, ("term", "trend", "status", "story"), rows)
+
+    def _cooled(self, cooled: list[Cooled], *, briefly: bool) -> Iterator[str]:
+        if briefly:
+            falls = [f"{self.plain(each.term)} {each.previous:,}>{each.count:,}" for each in cooled]
+            yield click.style(f"{_word('cooled')}: {_fit(falls, self.width - 10)}", dim=True)
+            return
+        table = {
+            "cooled": [each.term for each in cooled],
+            "previous": [labels.amount(each.previous) for each in cooled],
+            "count": [labels.amount(each.count) for each in cooled],
+            "cooling": [f"{each.cooling:.2f}" for each in cooled],
+            "half_life": [labels.half_life(each.half_life).text for each in cooled],
+        }
+        yield ""
+        yield from self.table(table, ["cooled"])
 
 
 def _clip(text: str, room: int) -> str:

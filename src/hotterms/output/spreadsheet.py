@@ -10,8 +10,8 @@ def to_cells(result: Views, between_examples: str) -> pl.DataFrame:
     return flat(result.to_polars(), between_examples)
 
 
-def to_xlsx(result: Views, *, lang: str | None = "en") -> bytes:
-    """Where `lang` is None, it is in the language of the terms."""
+def to_xlsx(result: Views, *, lang: str | None = None) -> bytes:
+    """Without `lang`, it is in the language of the terms."""
     from hotterms.output.workbook import workbook
 
     return workbook(result, lang)

@@ -2,16 +2,18 @@
 
 import functools
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import TypeVar
 
 import numpy as np
 
 from hotterms.model.findings import Fate, Group, Span
 from hotterms.model.messages import Message
 from hotterms.options import Options
-from hotterms.pipeline.listing import Listing, Series, Trace
+from hotterms.pipeline.joint import joint_trie
+from hotterms.pipeline.listing import Listing, Lists, Series, Trace
 from hotterms.reading.words import Words
 from hotterms.scoring.figures import Figures, Label, Totals, has_history
 from hotterms.scoring.methods import lift_weight
@@ -29,6 +31,8 @@ from hotterms.text.terms.features import Features, features
 from hotterms.text.terms.judge import shipped
 from hotterms.text.terms.shortlist import Mined, Shortlist
 from hotterms.text.terms.wholeness import could_be_terms
+
+Key = TypeVar("Key")
 
 _FEWEST_VOICES = 3
 _SHORTLIST, _TERMS_A_ROW, _LONGEST_SHORTLIST = 300, 10, 1200
@@ -49,12 +53,52 @@ class Examined:
 class TextLister:
     def __init__(self, corpus: Corpus, options: Options, words: Words) -> None:
         self._corpus, self._options, self._lexicon = corpus, options, Lexicon(words)
+        self.words = words
 
     def prepare(self, plans: Sequence[Plan]) -> None:
         self._corpus.prepare(spans_of(plans), often=len(plans) > 1)
 
-    def lists(self, plan: Plan) -> dict[Group, Listing | None]:
-        return {group: self._list(each, _assess(each), group) if each else None for group, each in self.examine(plan)}
+    def lists(self, plan: Plan) -> Lists:
+        return self._lists(self.examine(plan))
+
+    def lists_at_once(self, plans: Sequence[Plan]) -> list[Lists]:
+        spans = spans_of(plans)
+        self._corpus.prepare(spans, often=False)
+        progress.say(Message("text.mining"))
+        mined = {
+            (index, group): self._mine(window)
+            for index, plan in enumerate(plans)
+            for group, window in self._corpus.windows(plan.window).items()
+        }
+        counted = self._count_jointly(mined, lambda key: key[1], spans)
+        place = {span: i for i, span in enumerate(spans)}
+
+        def examine(index: int, plan: Plan) -> Iterator[tuple[Group, Examined | None]]:
+            rows, own = [place[span] for span in plan.spans], set(plan.spans)
+            for (_, group), each in (item for item in counted.items() if item[0][0] == index):
+                copies = [copy for copy in each.copies if copy.period in own]
+                mine = Counted(each.counts[rows], each.voices[rows], each.merged[rows], copies)
+                yield group, self._examine(plan, mined[index, group], mine)
+
+        return [self._lists(examine(index, plan)) for index, plan in enumerate(plans)]
+
+    def _count_jointly(
+        self, mined: dict[Key, Mined], group_of: Callable[[Key], Group], spans: Sequence[Span]
+    ) -> dict[Key, Counted]:
+        """Count each window's terms in its group."""
+        members: dict[Group, list[Key]] = {}
+        for key in mined:
+            members.setdefault(group_of(key), []).append(key)
+        joint = {group: joint_trie([mined[key] for key in keys]) for group, keys in members.items()}
+        counted = self._corpus.count({group: trie for group, (trie, _) in joint.items()}, spans) if mined else {}
+        return {
+            key: replace(counted[group], counts=counted[group].counts[:, columns])
+            for group, keys in members.items()
+            for key, columns in zip(keys, joint[group][1], strict=True)
+        }
+
+    def _lists(self, groups: Iterable[tuple[Group, Examined | None]]) -> Lists:
+        return {group: self._list(each, _assess(each), group) if each else None for group, each in groups}
 
     def examine(self, plan: Plan) -> Iterator[tuple[Group, Examined | None]]:
         """Each group that has rows in the window; with None, if it has no history."""
@@ -76,14 +120,22 @@ class TextLister:
             for group, times in self._corpus.first_seen(trie, span).items()
         }
 
-    def trace(self, plan: Plan, term: str) -> Trace:
-        phrases, (trie, _) = self._lexicon.term_for(term), self._lexicon.trie_of([term])
+    def trace(self, plan: Plan, term: str) -> dict[Group, Trace | None]:
+        trie, _ = self._lexicon.trie_of([term])
         groups = dict(self.examine(plan))
-        if not (examined := groups.get(None)):
-            raise plan.no_data(in_window=not groups)
+        counted, copies = self._corpus.count(trie, plan.spans), self._corpus.copies_with(trie, plan.window)
+
+        def follow(group: Group, examined: Examined) -> Trace:
+            trace = self._trace(examined, group, term, trie, counted[group].counts[:, 0])
+            trace.merged, trace.copies = copies.get(group, (0, []))
+            return trace
+
+        return {group: follow(group, examined) if examined else None for group, examined in groups.items()}
+
+    def _trace(self, examined: Examined, group: Group, term: str, trie: Trie, counts: Ints) -> Trace:
+        plan, phrases = examined.figures.plan, self._lexicon.term_for(term)
         mined, assessment = examined.mined, _assess(examined)
-        counts = self._corpus.count(trie, plan.spans)[None].counts[:, 0]
-        spelling, quoted = self._latest_use(plan, trie, counts, mined)
+        spelling, quoted = self._latest_use(examined, group, trie, counts)
         name = self._lexicon.names.get(phrases[0]) or spelling or term
         candidate = mined.candidates.term_with(phrases)
         if self._lexicon.ignores(phrases, name):
@@ -96,15 +148,8 @@ class TextLister:
             fate = assessment.fate(examined.shortlist.terms.tolist().index(candidate), self._options.min_confidence)
         else:
             fate = examined.shortlist.fate(candidate)
-        merged, copies = self._corpus.copies_with(trie, plan.window).get(None, (0, []))
-        return Trace(
-            self._list(examined, assessment, None),
-            self._label(name, [], quoted, fate.confidence),
-            counts,
-            fate,
-            merged,
-            copies,
-        )
+        label = self._label(name, [], quoted, fate.confidence)
+        return Trace(self._list(examined, assessment, group), label, counts, fate)
 
     def _mine(self, window: Window) -> Mined:
         floor = max(_FEWEST_VOICES, math.ceil(lift_weight(window.voices) / 4))
@@ -154,12 +199,15 @@ class TextLister:
         texts, times = [each.text for each in quoted], [each.time for each in quoted]
         return Label(term, related, texts, confidence, quoted[0].headline if quoted else None, ids, times)
 
-    def _latest_use(self, plan: Plan, trie: Trie, counts: Ints, mined: Mined) -> tuple[str, list[examples.Example]]:
+    def _latest_use(
+        self, examined: Examined, group: Group, trie: Trie, counts: Ints
+    ) -> tuple[str, list[examples.Example]]:
         """A term's spelling and examples: from the window or, where that has none, from the latest period that has."""
+        plan, mined = examined.figures.plan, examined.mined
         seen = np.flatnonzero(counts[: len(plan.periods) + 1])
         if not len(seen):
             return "", []
-        window, neither = self._corpus.windows(plan.spans[seen[-1]])[None], np.zeros(1, bool)
+        window, neither = self._corpus.windows(plan.spans[seen[-1]])[group], np.zeros(1, bool)
         step = functools.partial(usage.usage, trie=trie, voices=counts[seen[-1:]], kept=neither, by_icu=neither)
         (spellings,) = window.gather(step).ranked_spellings()
         sample = window.gather(functools.partial(sampling.sample, trie=trie))

@@ -6,12 +6,13 @@ from datetime import datetime
 import numpy as np
 
 from hotterms.errors import Error
-from hotterms.model.findings import ExplanationData, Fate, Row, Span
+from hotterms.model.findings import ExplanationData, Fate, Group, RankingData, Row, Span
 from hotterms.model.messages import Message, Note
 from hotterms.options import Options
+from hotterms.pipeline.changes import earlier, with_statuses
 from hotterms.pipeline.engines import Engine, lister_for
-from hotterms.pipeline.listing import Trace
-from hotterms.pipeline.ranking import assemble, choose_plan
+from hotterms.pipeline.listing import Lister, Trace
+from hotterms.pipeline.ranking import assemble, choose_plan, reading_of
 from hotterms.scoring.significance import RISE, Tests
 from hotterms.tables.plans import Plan
 from hotterms.tables.strays import NO_DATE
@@ -24,23 +25,39 @@ def explain(engine: Engine, term: str, options: Options) -> ExplanationData:
     if not isinstance(term, str) or not 0 < len(term.strip()) <= _LONGEST_TERM:
         raise Error("explain.bad_term", limit=_LONGEST_TERM)
     term, lister = term.strip(), lister_for(engine, options)
-    plan, _ = choose_plan(engine, lister, options)
+    plan, reading = choose_plan(engine, lister, options), reading_of(engine, lister)
     lister.prepare([plan])
-    trace = lister.trace(plan, term)
-    ranking = assemble(plan, {None: trace.listing}, options, engine.reading)
+    traces = lister.trace(plan, term)
+    lists = with_statuses(lister, plan, {group: trace.listing if trace else None for group, trace in traces.items()})
+    ranking = replace(assemble(plan, lists, options, reading), before=earlier(plan).window)
+    first_seen = lister.first_seen([term], _all_time(engine.calendar, plan))
+    found = []
+    for group, trace in traces.items():
+        if trace:
+            own = assemble(plan, {group: lists[group]}, options, reading)
+            own = replace(own, before=ranking.before, notes=ranking.notes)
+            found.append(_explain(lister, trace, group, own, first_seen.get(group, {}).get(term)))
+    found.sort(key=lambda each: (not each.row.hot, not each.row.rank, -each.row.count, str(each.row.group)))
+    return replace(found[0], groups=found if options.by else [])
+
+
+def _explain(
+    lister: Lister, trace: Trace, group: Group, ranking: RankingData, first_seen: datetime | None
+) -> ExplanationData:
     counts = trace.counts[:, None]
     figures = trace.listing.figures.beside(counts)
-    (own,) = figures.rows(np.array([0]), [trace.label], counts, None)
+    alone = replace(trace.listing, rows=figures.rows(np.array([0]), [trace.label], counts, group))
+    (own,) = (with_statuses(lister, figures.plan, {group: alone})[group] or alone).rows
     row = next((row for row in ranking.rows if row.term == trace.label.term), replace(own, rank=0))
     fate, tests = _fate(trace, row, bool(figures.listable[0])), figures.tests(0, counts)
     return ExplanationData(
         row=row,
         verdict=fate.verdict,
-        reason=_reason(fate, row, tests, options.top),
+        reason=_reason(fate, row, tests, ranking.settings.top),
         baselines={name: float(expected[0]) for name, expected in figures.expected_by.items()},
         formula=figures.formula(0),
         tests=_test_notes(tests),
-        first_seen=lister.first_seen([term], _all_time(engine.calendar, plan)).get(None, {}).get(term),
+        first_seen=first_seen,
         merged=trace.merged,
         copies=trace.copies,
         ranking=ranking,

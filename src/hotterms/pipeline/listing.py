@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
-from hotterms.model.findings import Copies, Fate, Group, Row, Span
+from hotterms.model.findings import Cooled, Copies, Fate, Group, Row, Span
+from hotterms.reading.words import Words
 from hotterms.scoring.figures import Figures, Label
 from hotterms.support.arrays import Ints
 from hotterms.tables.plans import Plan
@@ -21,6 +22,11 @@ class Listing:
     copies: list[Copies] = field(default_factory=list)
     unlikely: int = 0
     """Stories that were left out for their low confidence."""
+    cooled: list[Cooled] = field(default_factory=list)
+
+
+Lists = dict[Group, Listing | None]
+"""A list for each group that has rows in the window; None for one that has no history."""
 
 
 class Series(NamedTuple):
@@ -46,11 +52,15 @@ class Trace:
 class Lister(Protocol):
     """Makes the lists of a text or of a term log."""
 
+    words: Words
+
     def prepare(self, plans: Sequence[Plan]) -> None:
         """These plans come next, so work that they share can be done once."""
 
-    def lists(self, plan: Plan) -> dict[Group, Listing | None]:
-        """A list for each group that has rows in the window; None for one that has no history."""
+    def lists(self, plan: Plan) -> Lists: ...
+
+    def lists_at_once(self, plans: Sequence[Plan]) -> list[Lists]:
+        """Those of a few plans, in one pass over the spans that they share. It needs no `prepare`."""
 
     def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
         """Count these terms as a list does, in each group that has rows in any of the spans."""
@@ -58,5 +68,5 @@ class Lister(Protocol):
     def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
         """The time of each term's first row in the span. What is never seen is left out."""
 
-    def trace(self, plan: Plan, term: str) -> Trace:
-        """Make the list, and follow one term through it."""
+    def trace(self, plan: Plan, term: str) -> dict[Group, Trace | None]:
+        """Make the lists, and follow one term through each."""

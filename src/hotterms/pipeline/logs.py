@@ -8,7 +8,7 @@ import polars as pl
 
 from hotterms.model.findings import Fate, Group, Span
 from hotterms.options import Options
-from hotterms.pipeline.listing import Listing, Series, Trace
+from hotterms.pipeline.listing import Listing, Lists, Series, Trace
 from hotterms.reading.words import Words
 from hotterms.scoring.figures import Figures, Label, Totals, has_history
 from hotterms.scoring.methods import Absent
@@ -19,13 +19,17 @@ from hotterms.tables.plans import Plan, spans_of
 
 class LogLister:
     def __init__(self, log: Log, options: Options, words: Words) -> None:
-        self._log, self._options, self._words = log, options, words
+        self._log, self._options, self.words = log, options, words
 
     def prepare(self, plans: Sequence[Plan]) -> None:
         self._log.prepare(spans_of(plans), often=len(plans) > 1)
 
-    def lists(self, plan: Plan) -> dict[Group, Listing | None]:
+    def lists(self, plan: Plan) -> Lists:
         return {group: self._list(plan, counts, group) for group, counts in self._in_window(plan).items()}
+
+    def lists_at_once(self, plans: Sequence[Plan]) -> list[Lists]:
+        self.prepare(plans)
+        return list(map(self.lists, plans))
 
     def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
         names = list(map(self._name, terms))
@@ -39,16 +43,18 @@ class LogLister:
         found = self._log.first_seen(list(names.values()), span).items()
         return {group: {term: times[name] for term, name in names.items() if name in times} for group, times in found}
 
-    def trace(self, plan: Plan, term: str) -> Trace:
-        counts = self._in_window(plan).get(None)
-        if counts is None or (listing := self._list(plan, counts, None)) is None:
-            raise plan.no_data(in_window=counts is None)
+    def trace(self, plan: Plan, term: str) -> dict[Group, Trace | None]:
         name = self._name(term)
         fate = Fate("ignored" if self._ignored(pl.Series([name]))[0] else "below top")
-        return Trace(listing, Label(name, [], []), counts.series([name])[:, 0], fate)
+
+        def follow(group: Group, counts: LogCounts) -> Trace | None:
+            listing = self._list(plan, counts, group)
+            return Trace(listing, Label(name, [], []), counts.series([name])[:, 0], fate) if listing else None
+
+        return {group: follow(group, counts) for group, counts in self._in_window(plan).items()}
 
     def _name(self, term: str) -> str:
-        return next((group[0] for group in self._words.merge if term in group), term)
+        return next((group[0] for group in self.words.merge if term in group), term)
 
     def _in_window(self, plan: Plan) -> dict[Group, LogCounts]:
         found = self._log.count(plan.spans).items()
@@ -73,8 +79,8 @@ class LogLister:
         return Listing(figures, figures.rows(best["term"].to_numpy(), labels, counts.series(names), group))
 
     def _ignored(self, terms: pl.Series) -> Flags:
-        if not (self._words.ignore or self._words.patterns):
+        if not (self.words.ignore or self.words.patterns):
             return np.zeros(len(terms), bool)
-        terms, ignored = terms.cast(pl.String), set(self._words.ignore)
-        ignored.update(group[0] for group in self._words.merge if not ignored.isdisjoint(group))
-        return self._words.match_patterns(terms) | terms.is_in(list(ignored)).to_numpy()
+        terms, ignored = terms.cast(pl.String), set(self.words.ignore)
+        ignored.update(group[0] for group in self.words.merge if not ignored.isdisjoint(group))
+        return self.words.match_patterns(terms) | terms.is_in(list(ignored)).to_numpy()

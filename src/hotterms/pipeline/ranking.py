@@ -1,14 +1,16 @@
 """The steps in order: plan the spans, make each group's list, and say what the reader should know."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
 
 from hotterms.errors import NoData
 from hotterms.model.findings import LARGEST_GROUPS, Group, RankingData, Reading, Settings
 from hotterms.model.messages import Note, listed
 from hotterms.options import Options
+from hotterms.pipeline import changes
 from hotterms.pipeline.engines import Engine, lister_for
-from hotterms.pipeline.listing import Lister, Listing
+from hotterms.pipeline.listing import Lister, Lists
 from hotterms.tables.lengths import DAY
 from hotterms.tables.plans import Plan
 from hotterms.tables.set_aside import rows_after
@@ -22,25 +24,41 @@ _FEW_ROWS = 20
 
 def rank(engine: Engine, options: Options) -> RankingData:
     lister = lister_for(engine, options)
-    plan, lists = choose_plan(engine, lister, options)
-    return assemble(plan, lists or lists_of(lister, plan), options, engine.reading)
+    plan = choose_plan(engine, lister, options)
+    before = changes.earlier(plan)
+    lists, *others = lister.lists_at_once([plan, before] if before.within_data else [plan])
+    return compared(lister, plan, lists, others[0] if others else {}, options, reading_of(engine, lister))
 
 
-def lists_of(lister: Lister, plan: Plan) -> dict[Group, Listing | None]:
+def compared(
+    lister: Lister, plan: Plan, lists: Lists, lists_before: Lists, options: Options, reading: Reading
+) -> RankingData:
+    """A ranking with all that refers to the window before. A group that has fallen silent since is a quiet one."""
+    ranking = assemble(plan, changes.with_changes(lister, plan, lists, lists_before, reading.kind), options, reading)
+    groups = {*ranking.groups, *(group for group in lists_before if group is not None and group not in lists)}
+    return replace(ranking, before=changes.earlier(plan).window, groups=sorted(groups))
+
+
+def reading_of(engine: Engine, lister: Lister) -> Reading:
+    """With what there is to say of the word lists."""
+    return replace(engine.reading, notes=[*engine.reading.notes, *lister.words.notes])
+
+
+def lists_of(lister: Lister, plan: Plan) -> Lists:
     lister.prepare([plan])
     return lister.lists(plan)
 
 
-def choose_plan(engine: Engine, lister: Lister, options: Options) -> tuple[Plan, dict[Group, Listing | None]]:
-    """The window that was meant, and its lists if they had to be made to tell."""
+def choose_plan(engine: Engine, lister: Lister, options: Options) -> Plan:
+    """The window that was meant."""
     table = engine.table
     plan = plan_ranking(engine.calendar, options, table)
     if options.at is None and options.split is None and could_hide_surge(engine, plan):
         with suppress(NoData):
             newest = plan_ranking(engine.calendar, options, table, newest=True)
-            if lists := with_surge(lister, newest, plan):
-                return newest, lists
-    return plan, {}
+            if has_surge(lister, newest, plan):
+                return newest
+    return plan
 
 
 def could_hide_surge(engine: Engine, plan: Plan) -> bool:
@@ -48,19 +66,19 @@ def could_hide_surge(engine: Engine, plan: Plan) -> bool:
     return not plan.step.of_calendar and rows_after(engine.calendar, plan, engine.table) >= TOO_FEW
 
 
-def with_surge(lister: Lister, newest: Plan, settled: Plan) -> dict[Group, Listing | None]:
-    """The newest window's lists, if the late rows make something hot in them; else none."""
-    hot = _hot(lists := lists_of(lister, newest))
+def has_surge(lister: Lister, newest: Plan, settled: Plan) -> bool:
+    """Whether the late rows make something hot in the newest window."""
+    hot = _hot(lists_of(lister, newest))
     if hot and newest.window.start < settled.window.end:
         hot -= _hot(lists_of(lister, settled))
-    return lists if hot else {}
+    return bool(hot)
 
 
-def _hot(lists: dict[Group, Listing | None]) -> set[tuple[Group, str]]:
+def _hot(lists: Lists) -> set[tuple[Group, str]]:
     return {(row.group, row.term) for listing in lists.values() if listing for row in listing.rows if row.hot}
 
 
-def assemble(plan: Plan, lists: dict[Group, Listing | None], options: Options, reading: Reading) -> RankingData:
+def assemble(plan: Plan, lists: Lists, options: Options, reading: Reading) -> RankingData:
     groups = sorted(lists, key=str)
     listings = [listing for group in groups if (listing := lists[group])]
     if not listings:
@@ -97,6 +115,8 @@ def assemble(plan: Plan, lists: dict[Group, Listing | None], options: Options, r
         merged=sum(listing.merged for listing in listings),
         copies=copies[:LARGEST_GROUPS],
         notes=found,
+        cooled=[each for listing in listings for each in listing.cooled],
+        groups=[group for group in groups if group is not None and lists[group]],
     )
 
 

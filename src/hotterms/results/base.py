@@ -19,7 +19,7 @@ class Result:
         return self.to_polars().to_pandas()
 
     def save(self: Views, path: str | os.PathLike[str], *, lang: str | None = None) -> None:
-        """Write a .csv, .xlsx, .json, .parquet or .html file. `lang` is the report's: "zh" or "en"."""
+        """Write a .csv, .xlsx, .json, .parquet or .html file. `lang` is a report's or a workbook's: "zh" or "en"."""
         from hotterms.output.files import save
 
         save(self, path, lang=lang)

@@ -28,6 +28,7 @@ class Explanation(Result, ExplanationData):
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format json` prints."""
+        groups = {"groups": [Explanation.of(each).to_dict() for each in self.groups]} if self.groups else {}
         return data.row_record(self.row, self.reading) | {
             "rank": self.row.rank or None,
             "verdict": self.verdict,
@@ -44,19 +45,32 @@ class Explanation(Result, ExplanationData):
             "rows_merged": self.merged,
             "copies": data.copies(self.copies),
             "notes": data.notes(self.notes),
+            **groups,
         }
 
     def to_polars(self) -> pl.DataFrame:
         """The term's count in each period."""
-        return pl.DataFrame(self._periods())
+        if not (name := data.group_column(self.reading, ["voices"])):
+            return pl.DataFrame(self._periods())
+        return pl.DataFrame([{name: each.row.group} | period for each in self._all for period in each._periods()])
 
     def terminal_heading(self) -> Message:
         return Ranking.of(self.ranking).terminal_heading()
 
     def terminal_lines(self, screen: "Screen") -> Iterator[str]:
+        for each in self._all:
+            yield from each._lines(screen)
+
+    @property
+    def _all(self) -> list["Explanation"]:
+        return list(map(Explanation.of, self.groups)) or [self]
+
+    def _lines(self, screen: "Screen") -> Iterator[str]:
         row, ranking = self.row, self.ranking
-        yield ""
+        yield from screen.title(self.reading, row.group)
         yield f"{screen.bold(row.term)}: {screen.plain(self.reason.text)}"
+        if row.group is not None and not (row.count or row.history):
+            return
         yield ""
         yield from screen.facts(self._facts())
         yield ""
@@ -77,8 +91,10 @@ class Explanation(Result, ExplanationData):
         row = self.row
         baselines = ", ".join(f"{name} {labels.amount(expected)}" for name, expected in self.baselines.items())
         expected = labels.amount(row.expected)
+        status = Message(f"terminal.status_{row.status}")
+        change = [Message("terminal.against_before", previous=row.previous, status=status).text] if row.status else []
         return {
-            "count": [Message("terminal.counts", count=row.count, history=row.history).text],
+            "count": [Message("terminal.counts", count=row.count, history=row.history).text, *change],
             "expected": [
                 Message("terminal.baseline", expected=expected, chosen=row.baseline, baselines=baselines).text
             ],

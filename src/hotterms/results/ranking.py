@@ -21,6 +21,7 @@ class Ranking(Result, RankingData):
         """The object that `--format json` prints."""
         return {
             "rows": self._records(),
+            **data.changes(self),
             "window": data.span(self.window),
             "history": data.span(self.history),
             **data.provenance(self),

@@ -20,11 +20,13 @@ from hotterms.tables.plans import Plan
 class SparkLog:
     def __init__(self, run: Run, table: SparkTable, words: Words) -> None:
         self._run, self._table, self._words = run, table, words
+        self._index: dict[Span, int] = {}
 
-    def prepare(self, spans: Sequence[Span], *, often: bool) -> None:
-        """Each count is one pass, which keeps what it needs."""
-
-    def count(self, spans: Sequence[Span]) -> dict[Group, LogCounts]:
+    def prepare(self, spans: Sequence[Span], *, often: bool = False) -> None:
+        """One pass counts every term in these spans."""
+        if self._index.keys() >= set(spans):
+            return
+        self._index = {span: i for i, span in enumerate(spans)}
         words, rows, tasks = self._words, self._table.in_spans(spans), self._run.tasks(spans)
 
         def count(pieces: Frames) -> Frames:
@@ -33,7 +35,13 @@ class SparkLog:
         if "author" in self._table.reading.columns:
             rows = by_voice(rows, tasks)
         by_term = mapped(rows, [*CELL, "term", "count"], count, voices=True).repartition(tasks, "group", "term")
-        counts = _Counts(self._run.keep(by_term.groupBy(*CELL, "term").agg(F.sum("count").alias("count"))))
+        self._counts = self._run.keep(by_term.groupBy(*CELL, "term").agg(F.sum("count").alias("count")))
+
+    def count(self, spans: Sequence[Span]) -> dict[Group, LogCounts]:
+        self.prepare(spans)
+        places = {span: i for i, span in enumerate(spans)}
+        place = F.array(*(F.lit(places.get(span, -1)) for span in self._index))[F.col("span").cast("int")]
+        counts = _Counts(self._counts.withColumn("span", place).filter("span >= 0"))
         voices = fetch(counts.rows.groupBy(*CELL).agg(F.sum("count").alias("count"))).partition_by(
             "group", as_dict=True
         )

@@ -1,12 +1,12 @@
 """Follows stories from window to window, while their names change."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from hotterms.model.findings import Group, Kind, Row, Span
-from hotterms.stories.names import same_story
+from hotterms.stories.names import holds, same_story
 
 _NAMES_KEPT = 20
 _MINOR = 1 / 5
@@ -46,7 +46,9 @@ class Tracker:
     """A story ends once `patience` lies between the last window that had it and the start of the current one.
 
     Without patience, it goes on only from one window to the very next. An ended story is kept for `lateness`
-    more, for callers that come back to earlier windows.
+    more, for callers that come back to earlier windows. For `absence`, it is still taken up by a row that is not
+    `new` by its status: such a story had only dropped off the list. With `turns`, a story also goes on under
+    a name that is wholly new, if its last name is still in most of the documents.
     """
 
     def __init__(
@@ -56,7 +58,10 @@ class Tracker:
         tracks: Iterable[Track] = (),
         *,
         lateness: timedelta = timedelta(0),
+        absence: timedelta = timedelta(0),
+        turns: bool = False,
     ) -> None:
+        self._absence, self._turns = absence, turns
         self._kind, self._patience, self._lateness, self.tracks = kind, patience, lateness, list(tracks)
         self._last_id = max((track.id for track in self.tracks), default=0)
 
@@ -66,14 +71,18 @@ class Tracker:
         Names alone can't tell a story's new name from a new event on the same subject. With `count`, the data does.
         """
         ended = window.start - self._patience
-        self.tracks = [track for track in self.tracks if track.until > ended - self._lateness]
+        self.tracks = [track for track in self.tracks if track.until > ended - max(self._lateness, self._absence)]
         going = [track for track in self.tracks if track.until > ended]
         by_group: dict[Group, list[Track]] = {}
         for track in going:
             by_group.setdefault(track.group, []).append(track)
         by_term = {(track.group, term): track for track in reversed(going) for term in track.terms}
+        absent = (track for track in self.tracks if ended - self._absence < track.until <= ended)
+        resting = {(track.group, term): track for track in absent for term in track.terms}
         earlier = [
-            by_term.get((row.group, row.term)) or self._renamed(row, by_group.get(row.group, []), window, count)
+            by_term.get((row.group, row.term))
+            or (resting.get((row.group, row.term)) if row.status != "new" else None)
+            or self._renamed(row, by_group.get(row.group, []), window, count)
             for row in rows
         ]
         tracks = [track or self._begin(row, window) for row, track in zip(rows, earlier, strict=True)]
@@ -87,7 +96,10 @@ class Tracker:
             return None
         names = [row.term, *row.related]
         alike = (each for each in tracks if any(same_story(names, [term, *each.related]) for term in each.terms))
-        return next((each for each in alike if count is None or _was_in_use(row, each, window, count)), None)
+        found = next((each for each in alike if count is None or _was_in_use(row, each, window, count)), None)
+        if found is None and count and self._turns:
+            return next((each for each in tracks if _has_turned(row, each, window, count)), None)
+        return found
 
     def _begin(self, row: Row, window: Span) -> Track:
         self._last_id += 1
@@ -103,6 +115,14 @@ def _was_in_use(row: Row, track: Track, window: Span, count: Count) -> bool:
     length, rise = window.end - window.start, row.count - row.expected
     spans = [Span(end - length, end) for end in {track.began or track.until, window.start}]
     return max(count(row, spans)) - row.expected >= _MINOR * min(rise, track.rise or rise)
+
+
+def _has_turned(row: Row, track: Track, window: Span, count: Count) -> bool:
+    """A name that merely holds the old one proves nothing: 小程序闪退 is no turn in a story of 小程序."""
+    name = track.terms[0]
+    if name not in row.related or holds(row.term, name):
+        return False
+    return 2 * count(replace(row, term=name), [window])[0] >= row.count
 
 
 def _latest(names: list[str]) -> list[str]:
