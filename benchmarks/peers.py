@@ -76,19 +76,27 @@ def pandas_and_counter(frame, split: datetime) -> list[str]:
     return bayes_top(*(Counter(side["term"]) for side in sides))
 
 
-def duckdb_query(path: str, split: datetime) -> list[str]:
+def duckdb_query(path: str, split: datetime) -> list[tuple[str, list[int]]]:
+    """The top terms with their counts per day, from a CSV file whose types are given or from a store's Parquet."""
     import duckdb
 
-    query = """
-        WITH counts AS (
-            SELECT term, count(*) FILTER (time >= $split) AS a, count(*) AS total
-            FROM read_csv($path, header = true, columns = {'term': 'VARCHAR', 'time': 'TIMESTAMP'}) GROUP BY term
-        ), means AS (SELECT avg(total) AS m, avg(a / total) AS c FROM counts)
-        SELECT term FROM counts, means WHERE a > 0 ORDER BY (a * a / total + m * c) / (a + m) DESC, term LIMIT 20
+    quoted = path.replace("'", "''")
+    rows, count = f"read_parquet('{quoted}/day=*/*.parquet')", "sum(count)::BIGINT"
+    if path.endswith(".csv"):
+        rows = f"read_csv('{quoted}', header = true, columns = {{'term': 'VARCHAR', 'time': 'TIMESTAMP'}})"
+        count = "count(*)"
+    query = f"""
+        WITH daily AS MATERIALIZED (SELECT term, time::DATE AS day, {count} AS n FROM {rows} GROUP BY 1, 2),
+        counts AS (SELECT term, sum(n * (day >= '{split.date()}')::INT) AS a, sum(n) AS total FROM daily GROUP BY 1),
+        means AS (SELECT avg(total) AS m, avg(a / total) AS c FROM counts),
+        top AS (
+            SELECT term, (a * a / total + m * c) / (a + m) AS score FROM counts, means WHERE a > 0
+            ORDER BY score DESC, term LIMIT 20
+        )
+        SELECT term, list(n ORDER BY day) FROM top JOIN daily USING (term) GROUP BY term, score ORDER BY score DESC, term
     """
     duckdb.execute("SET enable_progress_bar = false")
-    query = query.replace("$split", f"TIMESTAMP '{split}'").replace("$path", "'" + path.replace("'", "''") + "'")
-    return [term for (term,) in duckdb.execute(query).fetchall()]
+    return duckdb.execute(query).fetchall()
 
 
 if __name__ == "__main__":
