@@ -93,7 +93,8 @@ def duckdb_query(path: str, split: datetime) -> list[tuple[str, list[int]]]:
             SELECT term, (a * a / total + m * c) / (a + m) AS score FROM counts, means WHERE a > 0
             ORDER BY score DESC, term LIMIT 20
         )
-        SELECT term, list(n ORDER BY day) FROM top JOIN daily USING (term) GROUP BY term, score ORDER BY score DESC, term
+        SELECT term, list(n ORDER BY day) FROM top JOIN daily USING (term)
+        GROUP BY term, score ORDER BY score DESC, term
     """
     duckdb.execute("SET enable_progress_bar = false")
     return duckdb.execute(query).fetchall()
