@@ -11,7 +11,7 @@ from made_findings import KINDS, NOTE, START, noted, ranking, row, timeline
 
 import hotterms
 from hotterms import Error
-from hotterms.model.findings import Span
+from hotterms.model.findings import Cooled, Span, Story
 from hotterms.model.messages import Note
 from hotterms.options import METHODS
 from hotterms.output import labels
@@ -254,6 +254,56 @@ def test_calendar_windows_have_a_column_and_a_name_each(window, months, names, t
     assert list(chapter.columns) == [0, 1, 2, *range(7, 24)]
     assert Phrases("en").spans(chapter.spans.values())[:3] == names
     assert [label for _, label in charts.ticks(chapter.spans)] == ticks
+
+
+def changed():
+    rows = [row("亚冬会", 1, 54, previous=109, status="cooling"), row("元宵", 2, 37, previous=1, status="new")]
+    cooled = [Cooled("小雪", 20, 0, 3.69, 0.19), Cooled("大雪", 87, 2, 0.54, 1.3, headline="今日大雪")]
+    return ranking(*rows, before=Span(START - timedelta(days=1), START), cooled=cooled)
+
+
+def test_no_summary_calls_a_falling_story_rising(opened):
+    with opened(to_html(changed(), lang="zh")) as page:
+        summary = page.inner_text(".lede")
+        assert "升温" not in summary
+        assert all(each in summary for each in ("上期为 109", "1 个新出现，1 个正在降温", "“大雪”：从 87 到 2"))
+        assert page.inner_text("[data-term=亚冬会] .cooling") == "降温 · 上期 109"
+
+
+def test_what_has_cooled_has_a_section_that_the_filter_reaches(opened):
+    with opened(changed()) as page:
+        assert page.locator("#cooled .entry").first.inner_text().split() == "大雪 今日大雪 87 2 0.54 1.3 d".split()
+        page.fill("[name=filter]", "小雪")
+        assert page.locator(".term:visible").all_inner_texts() == ["小雪"]
+        assert not page.is_visible("#no-match")
+
+
+def test_a_quiet_group_is_shown_and_found(opened):
+    findings = ranking(row("storm", group="web"), by="channel", groups=["app", "web"])
+    with opened(findings) as page:
+        page.fill("[name=filter]", "app")
+        assert page.locator(".list:visible").all_inner_texts() == ["channel app Nothing stands out."]
+    assert "Quiet: app" in to_notebook(findings)
+    assert "Quiet: app" in to_html(replace(timeline([]), rankings=[findings]))
+
+
+def test_a_timelines_story_leads_to_its_peak_and_names_its_band(opened):
+    peak = START + timedelta(days=1)
+    story = Story(1, "the quake", START, peak, peak, 90, 130, ["quake"], "A quake hit", [], {START: 40, peak: 90})
+    days = timeline([row("quake", story=1)], [row("North quake", count=90, story=1)])
+    with opened(replace(days, hot_stories=[story], by_story=True)) as page:
+        assert "total of 130" in page.inner_text(".lede")
+        assert page.locator(".band > span").all_inner_texts() == ["the quake"]
+        page.click("#stories a")
+        assert shown(page) == ["North quake"]
+
+
+def test_an_explanation_dates_its_quotes_and_covers_every_group():
+    rows = [(START + timedelta(days=day, hours=9), f"note {n}", "web") for day in range(9) for n in range(20)]
+    rows += [(time, text, "app") for time, text, _ in rows] + [(rows[-1][0], "a storm came", "app")]
+    frame = pl.DataFrame(rows, schema=["time", "text", "channel"], orient="row")
+    html = to_html(hotterms.explain(frame, "storm", by="channel"))
+    assert re.search(r"(?s)1 mention.*\(channel: app\).*<small>2024-04-06 09:00.*<b>web</b>.*0 mentions", html)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -1,6 +1,7 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import fastexcel
@@ -8,6 +9,7 @@ import made_findings as made
 import pytest
 
 from hotterms import Error
+from hotterms.model.findings import Cooled
 from hotterms.output.spreadsheet import to_xlsx
 from hotterms.support.han import has_han
 
@@ -55,6 +57,16 @@ def test_charts_refer_only_to_their_own_cells_whatever_the_terms(kind):
     found = charts(made.KINDS[kind](made.row("=Sheet1!$A$1")))
     assert found
     assert all(each.startswith("'chart data'!") for _, references in found for each in references)
+
+
+def test_what_has_cooled_has_a_sheet_and_a_chart():
+    ranking = made.ranking(made.row("停电", status="rising"), cooled=[Cooled("大雪", 87, 2, 0.54, 1.3)])
+    book = sheets(ranking, "zh")
+    assert book["结果"]["状态"].to_list() == ["升温"]
+    assert book["已降温"].row(0)[:5] == ("大雪", 87, 2, 0.54, 1.3)
+    assert charts(ranking)[-1][0][1:] == ["Before", "大雪", "87", "Count", "大雪", "2"]
+    days = replace(made.timeline([]), rankings=[made.ranking(), ranking])
+    assert sheets(days, "en")["cooled"].select("start", "term").rows() == [(made.START, "大雪")]
 
 
 def test_a_rankings_charts_have_its_figures():

@@ -30,8 +30,11 @@ class Word:
 def lay_out(rows: Sequence[Row], method: str) -> tuple[list[Word], str]:
     """The words, and the SVG view box that holds them."""
     best: dict[str, Row] = {}
+    stories = set()
     for row in outline.strongest(rows):
-        best.setdefault(row.term, row)
+        if row.story is None or row.story not in stories:
+            best.setdefault(row.term, row)
+            stories.add(row.story)
     chosen = list(best.values())[:_MOST_WORDS]
     heat = charts.heat(chosen, method)
     words: list[Word] = []

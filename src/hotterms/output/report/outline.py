@@ -2,11 +2,13 @@
 
 import hashlib
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import get_args
 
-from hotterms.model.findings import Group, RankingData, Row, Span
+from hotterms.model.findings import Cooled, Group, RankingData, Row, Span, Status, Story
 from hotterms.output import labels
 from hotterms.tables.lengths import Length
 
@@ -78,6 +80,31 @@ def charted(rows: Sequence[Row]) -> set[int]:
 def groups(ranking: RankingData) -> list[tuple[Group, list[Row]]]:
     """The lists: first those with the most hot stories, and last the empty ones."""
     return sorted(labels.lists(ranking).items(), key=lambda each: (-sum(row.hot for row in each[1]), not each[1]))
+
+
+def quiet(ranking: RankingData) -> list[str]:
+    """The groups that have nothing to list."""
+    return [group for group, rows in labels.lists(ranking).items() if group is not None and not rows]
+
+
+def statuses(rows: Iterable[Row]) -> dict[Status, int]:
+    """How many hot terms have each status. A term of several groups has that of its strongest row."""
+    best = {row.term: row.status for row in reversed(strongest(rows)) if row.hot}
+    counts = Counter(best.values())
+    return {status: counts[status] for status in get_args(Status) if counts[status]}
+
+
+def falls(ranking: RankingData) -> list[Cooled]:
+    """What has cooled in any group, the largest fall first."""
+    return sorted(ranking.cooled, key=lambda story: story.count - story.previous)
+
+
+def stretch(story: Story, windows: Sequence[Span]) -> tuple[float, float]:
+    """Where in a timeline a story began and how long it lasted, in per cent."""
+    start, end = windows[0].start, windows[-1].end
+    began = max(start, story.began)
+    ended = next((window.end for window in windows if window.start == story.ended), began)
+    return (began - start) / (end - start) * 100, (ended - began) / (end - start) * 100
 
 
 def anchor(ranking: RankingData, *names: str | None) -> str:

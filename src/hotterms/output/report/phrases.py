@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from hotterms.errors import Error
-from hotterms.model.findings import Row, Span
+from hotterms.model.findings import Cooled, Row, Span
 from hotterms.model.messages import LANGUAGES, Message, OptionNamer, flag
 from hotterms.output import labels
 from hotterms.output.views import Views
@@ -46,6 +46,13 @@ class Phrases:
         """A row's count and what is usual, in one plain sentence."""
         usual = labels.amount(row.expected).removesuffix(".0")
         return self("mentions_unheard_of" if usual == "0" else "mentions", n=row.count, expected=usual)
+
+    def cooled(self, stories: Iterable[Cooled]) -> str:
+        """In one line."""
+        names = ((" / ".join(filter(None, [each.term, each.group])), each) for each in stories)
+        return self(
+            "cooled_line", stories=" · ".join(f"{name} {each.previous:,} → {each.count:,}" for name, each in names)
+        )
 
     def letters(self, formula: str) -> list[tuple[str, str]]:
         """Each letter of a formula, with its meaning."""

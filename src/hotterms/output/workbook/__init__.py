@@ -30,11 +30,12 @@ def workbook(result: Views, lang: str | None) -> bytes:
     others, charts = CONTENTS[result.kind](result, say)
     about = pl.DataFrame(list(_about(result, say)), schema=["name", "value"], orient="row")
     group = data.group_column(result.reading)
+    own = {group} if group == result.reading.columns.get("by") else set()
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         for name, table in ({"rows": rows, "about": about} | others).items():
-            headings = [each if each == group else _word(say, each, "column") for each in table.columns]
-            codes = {each: _values(table[each], say) for each in _CODES.intersection(table.columns) - {group}}
+            headings = [each if each in own else _word(say, each, "column") for each in table.columns]
+            codes = {each: _values(table[each], say) for each in _CODES.intersection(table.columns) - own}
             writing.add_table(book, _word(say, name, "sheet"), table.with_columns(**codes), headings)
         if charts := [chart for chart in charts if chart.categories]:
             writing.add_charts(book, _word(say, "charts", "sheet"), _word(say, "chart_data", "sheet"), charts)

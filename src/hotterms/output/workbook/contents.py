@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from hotterms.model.findings import Group, RankingData, Row
-from hotterms.output import labels
+from hotterms.model.findings import Group, RankingData, Row, Span
+from hotterms.output import data, labels
 from hotterms.output.report import outline
 from hotterms.output.report.phrases import Phrases
 from hotterms.output.workbook.writing import Chart
@@ -18,13 +18,19 @@ _MOST_BARS, _MOST_LINES, _MOST_GROUPS = 20, 5, 12
 
 def _ranking(ranking: Any, say: Phrases) -> Contents:
     groups = [(group, rows) for group, rows in outline.groups(ranking) if rows][:_MOST_GROUPS]
-    return {}, [chart for group, rows in groups for chart in _list_charts(ranking, group, rows, say)]
+    charts = [chart for group, rows in groups for chart in _list_charts(ranking, group, rows, say)]
+    falls = _bars(f"{say('cooled')} · {say.span(ranking.window)}", outline.falls(ranking), ("previous", "count"), say)
+    return {"cooled": _cooled(ranking)}, [*charts, falls]
+
+
+def _cooled(ranking: RankingData) -> pl.DataFrame:
+    records = [data.row_record(each, ranking.reading, data.COOLED_COLUMNS) for each in ranking.cooled]
+    return data.frame(records, data.row_schema(ranking.reading, data.COOLED_COLUMNS))
 
 
 def _list_charts(ranking: RankingData, group: Group, rows: list[Row], say: Phrases) -> Iterator[Chart]:
-    rows, whose = rows[:_MOST_BARS], _title(say.span(ranking.window), group, say)
-    figures = {say(name): _rounded([getattr(row, name) for row in rows]) for name in ("count", "expected")}
-    yield Chart(f"{say('ranking')} · {whose}", "bar", [row.term for row in rows], figures)
+    whose = _title(say.span(ranking.window), group, say)
+    yield _bars(f"{say('ranking')} · {whose}", rows, ("count", "expected"), say)
     trends = {row.term: labels.trend(row, ranking) for row in rows[:_MOST_LINES]}
     first, _, _, scaled = trends[rows[0].term]
     lines = {term: _rounded(trend.counts) for term, trend in trends.items()}
@@ -35,21 +41,46 @@ def _list_charts(ranking: RankingData, group: Group, rows: list[Row], say: Phras
 def _timeline(timeline: Any, say: Phrases) -> Contents:
     windows = _starts([each.window for each in timeline.rankings], say)
     hot = [sum(row.hot for row in each.rows) for each in timeline.rankings]
-    return {}, [Chart(say("overview"), "column", windows, {say("hot_stories"): hot})]
+    stories = sorted(timeline.hot_stories, key=lambda story: -story.total)
+    whole = say.span(timeline.page_values()["whole"])
+    charts = [
+        _bars(f"{say('stories')} · {whole}", stories, ("total",), say),
+        Chart(f"{say('overview')} · {whole}", "column", windows, {say("hot_stories"): hot}),
+    ]
+    cooled = [_cooled(each).select(pl.lit(each.window.start).alias("start"), pl.all()) for each in timeline.rankings]
+    return ({} if timeline.by_story else {"stories": timeline.stories()}) | {"cooled": pl.concat(cooled)}, charts
 
 
 def _explanation(explanation: Any, say: Phrases) -> Contents:
-    first, counts, usual, scaled = labels.trend(explanation.row, explanation.ranking)
-    title = " · ".join([explanation.row.term, *[say("scaled")] * scaled])
-    lines = {say("count"): _rounded(counts), say("expected"): _rounded(usual)}
-    return {}, [Chart(title, "line", _starts(explanation.ranking.periods[first:], say), lines)]
+    charts = []
+    for each in explanation.groups[:_MOST_GROUPS] or [explanation]:
+        first, counts, usual, scaled = labels.trend(each.row, each.ranking)
+        title = " · ".join([_title(each.row.term, each.row.group, say), *[say("scaled")] * scaled])
+        lines = {say("count"): _rounded(counts), say("expected"): _rounded(usual)}
+        charts.append(Chart(title, "line", _starts(each.ranking.periods[first:], say), lines))
+    groups = [
+        data.row_record(each.row, explanation.reading, dict.fromkeys(("count", "expected", "hot")))
+        | {"reason": say.note(each.reason)}
+        for each in explanation.groups
+    ]
+    return {"summary": pl.DataFrame(groups)} if groups else {}, charts
+
+
+def _bars(title: str, stories: Sequence[Any], fields: Sequence[str], say: Phrases) -> Chart:
+    """These fields of the first stories. Where they are of several groups, each is named with its own."""
+    stories = stories[:_MOST_BARS]
+    is_mixed = len({each.group for each in stories}) > 1
+    names = [_title(each.term, each.group if is_mixed else None, say) for each in stories]
+    return Chart(
+        title, "bar", names, {say(name): _rounded([getattr(each, name) for each in stories]) for name in fields}
+    )
 
 
 def _title(title: str, group: Group, say: Phrases) -> str:
     return title if group is None else f"{title} · {group or say('blank')}"
 
 
-def _starts(spans: Sequence[Any], say: Phrases) -> list[str]:
+def _starts(spans: Sequence[Span], say: Phrases) -> list[str]:
     """An axis has no room for both ends of a week."""
     return [name.partition(say("to"))[0] for name in say.spans(spans)]
 

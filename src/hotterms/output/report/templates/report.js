@@ -39,7 +39,7 @@ const actions = {
     }
     for (const link of all(".index a")) link.hidden = targetOf(link.hash).hidden;
     document.getElementById("no-match").hidden = all("[data-filtered]:not([hidden])").length > 0;
-    const shown = all(".story:not([hidden])");
+    const shown = all(":is(.story, .entry):not([hidden])");
     if (wanted && shown.length <= FEW_ENOUGH_TO_OPEN) shown.forEach((story) => reveal(story.parentElement));
   },
   hot: (tools) => actions.filter(tools),
