@@ -272,7 +272,15 @@ def test_no_summary_calls_a_falling_story_rising(opened):
 
 def test_what_has_cooled_has_a_section_that_the_filter_reaches(opened):
     with opened(changed()) as page:
-        assert page.locator("#cooled .entry").first.inner_text().split() == "大雪 今日大雪 87 2 0.54 1.3 d".split()
+        assert page.locator("#cooled .entry").first.inner_text().split() == [
+            "大雪",
+            "今日大雪",
+            "87",
+            "2",
+            "0.54",
+            "1.3",
+            "d",
+        ]
         page.fill("[name=filter]", "小雪")
         assert page.locator(".term:visible").all_inner_texts() == ["小雪"]
         assert not page.is_visible("#no-match")

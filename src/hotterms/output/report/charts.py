@@ -66,10 +66,15 @@ def curve(values: Sequence[float], top: float) -> str:
 
 def heat(rows: Sequence[Row], method: str) -> Callable[[Row], float]:
     """Places a row between the coolest of these, 0, and the hottest, 1. Ratios go on a log scale."""
-    scale: Callable[[float], float] = math.log if method == "lift" else float
-    scores = [scale(row.score) for row in rows]
-    low, high = min(scores, default=0), max(scores, default=0)
-    return lambda row: (scale(row.score) - low) / (high - low) if high > low else 1
+    measure: Callable[[float], float] = math.log if method == "lift" else float
+    place = scale([measure(row.score) for row in rows])
+    return lambda row: place(measure(row.score))
+
+
+def scale(values: Sequence[float]) -> Callable[[float], float]:
+    """Places a value between the least of these, 0, and the greatest, 1."""
+    low, high = min(values, default=0), max(values, default=0)
+    return lambda value: (value - low) / (high - low) if high > low else 1
 
 
 def _height(value: float, top: float) -> int:

@@ -4,8 +4,9 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from hotterms.model.findings import Row
+from hotterms.model.findings import RankingData, Row, Story
 from hotterms.output.report import charts, outline
 from hotterms.output.report.quotes import is_wide
 
@@ -15,11 +16,18 @@ _WIDTH, _HEIGHT = 460, 200
 _SMALLEST, _LARGEST = 14, 54
 
 
+class Entry(NamedTuple):
+    term: str
+    anchor: str
+    hot: bool
+    heat: float
+    """From 0 to 1."""
+
+
 @dataclass(frozen=True)
 class Word:
     text: str
-    row: Row
-    heat: float
+    entry: Entry
     size: int
     width: int
     x: int
@@ -27,25 +35,43 @@ class Word:
     """With `x`, its centre."""
 
 
-def lay_out(rows: Sequence[Row], method: str) -> tuple[list[Word], str]:
-    """The words, and the SVG view box that holds them."""
+def of_rows(rankings: Sequence[RankingData]) -> list[Entry]:
+    """The strongest rows, with each term and each story once."""
+    windows = {id(row): ranking for ranking in rankings for row in ranking.rows}
     best: dict[str, Row] = {}
     stories = set()
-    for row in outline.strongest(rows):
+    for row in outline.strongest(row for ranking in rankings for row in ranking.rows):
         if row.story is None or row.story not in stories:
             best.setdefault(row.term, row)
             stories.add(row.story)
     chosen = list(best.values())[:_MOST_WORDS]
-    heat = charts.heat(chosen, method)
+    heat = charts.heat(chosen, rankings[0].settings.method)
+    return [
+        Entry(row.term, outline.anchor(windows[id(row)], row.group, row.term), row.hot, heat(row)) for row in chosen
+    ]
+
+
+def of_stories(stories: Sequence[Story]) -> list[Entry]:
+    """From stories with the largest total first."""
+    best: dict[str, Story] = {}
+    for story in stories:
+        best.setdefault(story.term, story)
+    chosen = list(best.values())[:_MOST_WORDS]
+    heat = charts.scale([math.log(story.total) for story in chosen])
+    return [Entry(story.term, f"story{story.story}", True, heat(math.log(story.total))) for story in chosen]
+
+
+def lay_out(entries: Sequence[Entry]) -> tuple[list[Word], str]:
+    """The words, and the SVG view box that holds them."""
     words: list[Word] = []
-    for row in chosen:
-        text = row.term if len(row.term) <= _LONGEST else row.term[: _LONGEST - 1] + "…"
+    for entry in entries:
+        text = entry.term if len(entry.term) <= _LONGEST else entry.term[: _LONGEST - 1] + "…"
         ems = sum(map(_ems, text))
         # A row that is not hot stays small, so that a quiet day looks quiet.
-        growth = (_LARGEST - _SMALLEST) * (0.1 + 0.9 * heat(row) if row.hot else 0.25 * heat(row))
+        growth = (_LARGEST - _SMALLEST) * (0.1 + 0.9 * entry.heat if entry.hot else 0.25 * entry.heat)
         size = round(min(_SMALLEST + growth, 0.8 * _WIDTH / ems))
         width = round(ems * size)
-        words.append(Word(text, row, heat(row), size, width, *_free_place(width, size, words)))
+        words.append(Word(text, entry, size, width, *_free_place(width, size, words)))
     left, right = _extent([(word.x, word.width) for word in words], _WIDTH)
     top, bottom = _extent([(word.y, word.size * 1.4) for word in words], _HEIGHT)
     return words, f"{left} {top} {right - left} {bottom - top}"

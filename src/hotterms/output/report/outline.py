@@ -113,11 +113,6 @@ def anchor(ranking: RankingData, *names: str | None) -> str:
     return "s" + hashlib.blake2b(ascii((window, names)).encode(), digest_size=6).hexdigest() if names else window
 
 
-def anchors(rankings: Sequence[RankingData]) -> dict[int, str]:
-    """That of each row, by the row's `id`."""
-    return {id(row): anchor(each, row.group, row.term) for each in rankings for row in each.rows}
-
-
 def _weight(cells: list[tuple[int, Row]]) -> tuple[float, float]:
     return sum(row.score for _, row in cells if row.hot), sum(row.score for _, row in cells)
 
