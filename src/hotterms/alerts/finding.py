@@ -1,5 +1,6 @@
 """One look at a store: ranks the windows that are due, and queues the stories that are newly hot."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,10 +9,12 @@ from datetime import datetime, timedelta
 from hotterms.alerts.memory import Memory, Pending
 from hotterms.alerts.message import Alert, to_alert
 from hotterms.alerts.schedule import LATENESS, Grid
+from hotterms.board.editing import Edits
 from hotterms.errors import NoData
 from hotterms.model.findings import RankingData, Row, Span
 from hotterms.model.messages import Note
 from hotterms.options import Options
+from hotterms.pipeline.changes import with_statuses
 from hotterms.pipeline.engines import LocalEngine, lister_for
 from hotterms.pipeline.ranking import assemble
 from hotterms.stories.tracking import Tracker
@@ -24,7 +27,8 @@ _PREPARED_AT_ONCE = 48
 
 
 class Look:
-    def __init__(self, engine: LocalEngine, options: Options) -> None:
+    def __init__(self, engine: LocalEngine, options: Options, edits: Edits) -> None:
+        self._edits = edits
         self._engine, self._options = engine, replace(options, top=_EVERY_ROW)
         self._lister = lister_for(engine, self._options)
         self._newest = plan_live(engine.table, options)
@@ -38,16 +42,23 @@ class Look:
         """
         grid, length = Grid(self._engine.table, self._newest), self._newest.length
         view = f"{self._newest.step} {grid.step // SECOND} {self._engine.reading.zone} {self._options.by}"
+        if conditions := self._options.conditions("where"):  # Their values may be what is to be forgotten one day.
+            view += " " + hashlib.sha256(repr(conditions).encode()).hexdigest()[:16]
         ends, memory.seen[view] = grid.due(memory.seen.get(view))
         tracker = Tracker(self._engine.reading.kind, quiet, memory.stories, lateness=2 * (LATENESS + length))
         news: dict[int, Alert] = {}
         for ranking in self._rankings(ends):
-            if hot := [row for row in ranking.rows if row.hot]:
+            if hot := [row for row in ranking.rows if row.hot and not self._edits.blocks(row.term)]:
                 for row, match in zip(hot, tracker.follow(hot, ranking.window, self._count), strict=True):
                     if match.new or _outdoes(row, news.get(match.story)):
-                        news[match.story] = to_alert(row, ranking)
+                        news[match.story] = self._edited(to_alert(row, ranking))
         memory.stories = tracker.tracks
         memory.outbox += map(Pending, news.values())
+
+    def _edited(self, alert: Alert) -> Alert:
+        renamed = self._edits.about("rename", [alert["term"]])
+        related = [term for term in alert["related"] if not self._edits.blocks(term)]
+        return alert | {"related": related, "label": renamed.label if renamed else None}
 
     def _rankings(self, ends: list[datetime]) -> Iterator[RankingData]:
         plans, window = {}, str(self._newest.step)
@@ -60,7 +71,8 @@ class Look:
             self._lister.prepare(stretch := ordered[first : first + _PREPARED_AT_ONCE])
             for plan in stretch:
                 with suppress(NoData):
-                    ranking = assemble(plan, self._lister.lists(plan), self._options, self._engine.reading)
+                    lists = with_statuses(self._lister, plan, self._lister.lists(plan))
+                    ranking = assemble(plan, lists, self._options, self._engine.reading)
                     self.notes += ranking.notes if plan is self._newest else []
                     yield ranking
 

@@ -44,7 +44,7 @@ def to_text(alerts: Sequence[Alert]) -> str:
             lines.append(window)
         group = f"{plain(alert['group'], 30)}: " if alert["group"] else ""
         related = ", ".join(plain(term, 30) for term in alert["related"][:3])
-        lines += ["", f"{group}{plain(alert['term'], 60)}" + f" ({related})" * bool(related)]
+        lines += ["", f"{group}{plain(alert.get('label') or alert['term'], 60)}" + f" ({related})" * bool(related)]
         lines.append(Message("alerts.figures", count=alert["count"], expected=alert["expected"]).render(lang))
         lines += [f"“{plain(example, 120)}”" for example in _quotes(alert)]
     return "\n".join(lines)

@@ -14,6 +14,7 @@ from hotterms.alerts.destinations import Destination
 from hotterms.alerts.finding import Look
 from hotterms.alerts.memory import Memory, Pending
 from hotterms.alerts.message import Alert
+from hotterms.board.editing import Edits
 from hotterms.errors import Error
 from hotterms.model.messages import Message
 from hotterms.options import Options
@@ -54,7 +55,7 @@ class Watcher:
         with self._memory() as memory:
             self._cache.begin_run()
             table = self._store.table(self._options, self._cache, edited=True)
-            look = Look(LocalEngine(table, self._cache), self._options)
+            look = Look(LocalEngine(table, self._cache), self._options, Edits(self._store.decisions()))
             look.queue(memory, self._quiet)
             memory.save(self._file)
         self._ranked = version, table.calendar.last
@@ -69,6 +70,7 @@ class Watcher:
             return True
         waits = list(BACKOFF)
         with self._memory() as memory:
+            self._drop_blocked(memory)
             while memory.outbox and waits and self._await_turn(memory):
                 try:
                     self._send(memory, self._next_message(memory.outbox))
@@ -83,6 +85,13 @@ class Watcher:
                         waits.clear()
                 memory.save(self._file)
             return not memory.outbox
+
+    def _drop_blocked(self, memory: Memory) -> None:
+        """An editor may have blocked a story while its alert waited."""
+        edits = Edits(self._store.decisions() if memory.outbox else ())
+        if (kept := [each for each in memory.outbox if not edits.blocks(each.alert["term"])]) != memory.outbox:
+            memory.outbox = kept
+            memory.save(self._file)
 
     def _await_turn(self, memory: Memory) -> bool:
         """False if the service wants to be left alone for long."""

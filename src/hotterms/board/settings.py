@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+OPTIONS = ("tz", "where", "author", "window", "history", "min_confidence", "copies", "ignore", "keep", "merge")
+"""Those of a ranking that a board takes. Its heat is always the lift, and it has no groups."""
+
 
 @dataclass(frozen=True)
 class BoardSettings:

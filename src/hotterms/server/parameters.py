@@ -27,6 +27,10 @@ class TooLarge(Error):
     """A body is past one of the limits."""
 
 
+class NeedsStore(Error):
+    """A write comes to a server that reads files."""
+
+
 def query_model(name: str, sections: Collection[Section], **own: Any) -> type[BaseModel]:
     """The options of these sections, and a route's `own` parameters. Any other parameter is refused."""
     public = {option: spec for option, spec in specs(sections).items() if not spec.private}

@@ -3,10 +3,10 @@
 import json
 import threading
 import time
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from hotterms import reading
 from hotterms.board.settings import BoardSettings
@@ -19,7 +19,7 @@ from hotterms.pipeline.sources import open_table
 from hotterms.server.memo import Memo
 from hotterms.server.operations import OPERATIONS, Call
 from hotterms.server.wording import dashboard_phrases
-from hotterms.store import Added, Store, is_store
+from hotterms.store import Added, Overtaken, Store, is_store
 from hotterms.support.cache import Cache
 from hotterms.support.folders import is_empty
 from hotterms.tables.table import Table
@@ -30,6 +30,7 @@ _WORD_LISTS = list(specs(["words"]))
 _ANSWERS_KEPT = 64
 _TABLES_KEPT = 2
 _AT_ONCE = 4
+T = TypeVar("T")
 
 
 class Service:
@@ -47,9 +48,9 @@ class Service:
         ]
         self._has_future_rows = False
         self._minute = 0.0
-        self._cache = Cache()
+        self.cache = Cache()
         self._tables = Memo[Table](_TABLES_KEPT, self._rows_version)
-        self._answers = Memo[bytes](_ANSWERS_KEPT, lambda: (self._rows_version(), _stamps(self._word_files)))
+        self._answers = Memo[bytes](_ANSWERS_KEPT, self.version)
         self._workers = threading.Semaphore(_AT_ONCE)
 
     def warm_up(self) -> None:
@@ -80,23 +81,40 @@ class Service:
         return Options(**_overlay(self._defaults_for(sections, "author"), call.given))
 
     def run(self, call: Call) -> Views:
-        with self._workers:
-            self._cache.begin_run()
+        def run() -> Views:
+            self.cache.begin_run()
             options = self.options(call)
             table = self.table(options)
-            self._has_future_rows = table.calendar.future > 0
-            return OPERATIONS[call.operation].run(LocalEngine(table, self._cache), options, *call.arguments)
+            return OPERATIONS[call.operation].run(LocalEngine(table, self.cache), options, *call.arguments)
+
+        return self.work(run)
+
+    def work(self, job: Callable[[], T]) -> T:
+        """A few jobs at a time. One that a forget overtook runs again."""
+        with self._workers:
+            with suppress(Overtaken):
+                return job()
+            return job()
+
+    def version(self) -> Hashable:
+        """It changes whenever an answer may."""
+        return self._rows_version(), _stamps(self._word_files)
 
     def _defaults_for(self, sections: Collection[Section], *also: str) -> dict[str, Any]:
         return {name: self.defaults[name] for name in (*specs(sections), *also) if name in self.defaults}
 
     def table(self, options: Options) -> Table:
+        table = self._table(options)
+        self._has_future_rows = table.calendar.future > 0
+        return table
+
+    def _table(self, options: Options) -> Table:
         if self.store:
             try:
-                return self.store.table(options, self._cache)
+                return self.store.table(options, self.cache)
             except NoData:  # The store's own message names its folder and a command.
                 raise NoData("server.no_rows_yet") from None
-        shape = repr([getattr(options, name) for name in specs([*READ, "zone", "groups"])])
+        shape = repr([getattr(options, name) for name in specs([*READ, "zone", "groups", "sides"])])
         return self._tables.get(shape, lambda: open_table(self._sources, options))
 
     def _rows_version(self) -> Hashable:
@@ -114,14 +132,15 @@ class Service:
 
 
 def _overlay(defaults: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """A request's option replaces the default and those it excludes. Its word lists are added."""
+    """A request's option replaces the default and those it excludes. Its word lists and conditions are added."""
     options = defaults | given
     for one, other in _ALTERNATIVES:
         for mine, excluded in ((one, other), (other, one)):
             if mine & given.keys():
                 options = {name: options[name] for name in options if name not in excluded - given.keys()}
     # Always a list, whose strings are entries: a lone string could name a file.
-    return options | {name: [*defaults.get(name, ()), *given[name]] for name in _WORD_LISTS if name in given}
+    added = [name for name in (*_WORD_LISTS, "where") if name in given]
+    return options | {name: [*defaults.get(name, ()), *given[name]] for name in added}
 
 
 def _stamps(files: Iterable[Path]) -> Hashable:

@@ -19,6 +19,7 @@ from hotterms.store.snapshot import Overtaken, Snapshot, StoreTable
 from hotterms.store.transaction import begin
 from hotterms.support.cache import Cache
 from hotterms.support.conditions import Conditions
+from hotterms.tables.loading import selected
 from hotterms.tables.table import Table
 
 __all__ = ["Added", "Decision", "Forgotten", "KeyReused", "Overtaken", "Store", "StoreError", "is_store"]
@@ -119,7 +120,7 @@ class Store:
             with catalog.reading(self.folder) as db:
                 if snapshot is None or snapshot.version != catalog.version(db):
                     snapshot = self._snapshot = Snapshot(self.folder, db)
-            return StoreTable(snapshot, options, lease, cache, edited=edited)
+            return selected(StoreTable(snapshot, options, lease, cache, edited=edited), options)
         except BaseException:
             lease.close()
             raise

@@ -122,7 +122,16 @@ def by_author(metadata: Metadata, author: str) -> pl.Expr:
 
 
 def has_role(metadata: Metadata, name: str, role: str) -> bool:
-    return find_header(name, _headers(metadata, [role])) is not None
+    """A time in several columns goes by the first."""
+    headers = [each if isinstance(each, str) else each[0] for each in metadata.headers.get(role, [])]
+    return find_header(name, headers) is not None
+
+
+def tested(metadata: Metadata, name: str, option: str) -> pl.Expr:
+    """As text, the cells that a condition on any column but that of the times goes by."""
+    if has_role(metadata, name, "count"):
+        return pl.col("count").cast(pl.String)
+    return cells(metadata, require(metadata, name, option))
 
 
 def _headers(metadata: Metadata, roles: Iterable[str]) -> list[str]:

@@ -66,11 +66,10 @@ class _Choice:
         for condition in options.conditions("where"):
             if columns.has_role(metadata, condition.column, "time"):
                 self._tests.append(conditions.on_times(condition, pl.col("time"), options, self._zone))
-            elif columns.has_role(metadata, condition.column, "count"):
-                self._tests.append(conditions.on_cells(condition, pl.col("count").cast(pl.String)))
-            else:
-                headers.append(header := columns.require(metadata, condition.column, "where"))
-                self._tests.append(conditions.on_cells(condition, columns.cells(metadata, header)))
+                continue
+            self._tests.append(conditions.on_cells(condition, columns.tested(metadata, condition.column, "where")))
+            if not columns.has_role(metadata, condition.column, "count"):
+                headers.append(columns.require(metadata, condition.column, "where"))
         self.keys = [Key(True, bool(author), headers), *(Key(False, False, [each]) for each in metadata.indexed)]
 
     def mask(self, rows: pl.DataFrame) -> pl.Series:

@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Hashable
 from dataclasses import replace
 from datetime import datetime, tzinfo
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from sqlite3 import Connection
@@ -16,12 +17,14 @@ from hotterms.errors import Error, NoData
 from hotterms.model.findings import ALWAYS, Reading, Span
 from hotterms.options import READ, Options, specs
 from hotterms.reading import find_header
-from hotterms.store import catalog, columns, datafiles, decisions
+from hotterms.store import catalog, columns, counts, datafiles, decisions
 from hotterms.store.recent import SortedRows, recent
 from hotterms.store.repairs import loss_notes
 from hotterms.support.cache import Cache
 from hotterms.tables import zones
 from hotterms.tables.authors import Authors, without_placeholders
+from hotterms.tables.logs import count_terms
+from hotterms.tables.selection import CELL
 from hotterms.tables.table import Calendar, calendar_of
 
 _ZONES_KEPT = 8
@@ -130,6 +133,7 @@ class StoreTable:
             str(self._zone),
             self._once_by_id,
             str(self.reading.columns),
+            tuple(self._columns),
             repr(metadata.headers),
             metadata.author_named,
             self._blocked,
@@ -146,6 +150,22 @@ class StoreTable:
         if self._once_by_id:
             local = local.sort("time").filter(pl.col("id").is_null() | pl.col("id").is_first_distinct())
         return local if self.reading.kind == "text" else local.drop("id", strict=False)
+
+    def counted(self, span: Span) -> list[pl.DataFrame] | None:
+        """From the saved counts of the large files that lie wholly in the span."""
+        found, snapshot = self._files(span), self._snapshot
+        extents = zip(snapshot.files, self._firsts, self._lasts, strict=True)
+        inside = (file for file, first, last in extents if span.start <= first and last < span.end)
+        saved = [file for file in inside if file.rows >= counts.FEWEST_ROWS]
+        adds_up = len(found) == 1 or "author" not in self._columns
+        has_all_rows = not (self._once_by_id or self._blocked.names)
+        if not (saved and adds_up and has_all_rows):
+            return None
+        roles = self.reading.columns, snapshot.metadata.headers, snapshot.metadata.author_named
+        variant = "" if self._columns.keys() <= {"time", "term", "count"} else repr(roles)
+        parts = [counts.of(snapshot.folder, file, variant, partial(self._read, [file], ALWAYS)) for file in saved]
+        rest = [file for file in found if file not in saved]
+        return [*parts, count_terms(self._read(rest, span))] if rest else parts
 
     def stamp(self, span: Span) -> Hashable:
         """The newest files go by their rows, since every few adds merge them under a new name."""
@@ -203,6 +223,9 @@ def choose_columns(
     ids = [columns.require(metadata, options.id, "id")] if options.id else columns.id_headers(metadata)
     if ids and (options.id or metadata.kind == "text"):
         headers["id"], cells["id"] = ids[0], columns.cells(metadata, *ids)
+    for name, option in options.tested_columns().items():
+        if not columns.has_role(metadata, name, "time"):
+            cells[CELL + name] = columns.tested(metadata, name, option)
     return headers, cells
 
 

@@ -23,7 +23,7 @@ class StateFile:
     def __init__(self, folder: Path, path: Path) -> None:
         """`folder` is the store's. The file may lie elsewhere."""
         self.path, self._folder, self._draft = path, folder, path.with_name(path.name + ".draft")
-        self._forgets = 0
+        self.forgets = 0
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -32,7 +32,7 @@ class StateFile:
         with catalog.locked(self.path.with_suffix(".lock"), Message("store.state_in_use")):
             self._draft.unlink(missing_ok=True)
             with catalog.reading(self._folder) as db:
-                self._forgets = catalog.load_metadata(db).forgets
+                self.forgets = catalog.load_metadata(db).forgets
             yield
 
     def load(self) -> State | None:
@@ -41,13 +41,13 @@ class StateFile:
             state: State = json.loads(self.path.read_bytes())
         except FileNotFoundError:
             return None
-        if state.get("forgets", 0) != self._forgets:
+        if state.get("forgets", 0) != self.forgets:
             _remove_forgotten(self._folder, state)
             self.save(state)
         return state
 
     def save(self, state: State) -> None:
-        text = json.dumps(state | {"forgets": self._forgets}, ensure_ascii=False, default=datetime.isoformat)
+        text = json.dumps(state | {"forgets": self.forgets}, ensure_ascii=False, default=datetime.isoformat)
         self._draft.write_text(text, "utf-8")
         catalog.sync(self._draft)
         self._draft.replace(self.path)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import polars as pl
 
-from hotterms.store import catalog, datafiles, digests, states
+from hotterms.store import catalog, counts, datafiles, digests, states
 from hotterms.store.datafiles import DataFile
 
 BUFFER = 128 * 2**20
@@ -136,13 +136,15 @@ def begin(folder: Path) -> Iterator[Transaction]:
             with suppress(OSError, sqlite3.OperationalError, catalog.StoreError):  # This write may be the remedy.
                 erase(folder, db)
         db.execute("BEGIN")
+        transaction = Transaction(folder, db)
         try:
-            yield Transaction(folder, db)
+            yield transaction
         finally:
             # The outcome is decided; if tidying fails, the next writer tidies or reports why it can't.
             with suppress(OSError, sqlite3.Error):
                 db.rollback()
                 _reconcile(folder, db)
+                counts.prepare(folder, transaction.metadata, transaction._new.values())
 
 
 def erase(folder: Path, db: sqlite3.Connection) -> None:
@@ -152,7 +154,8 @@ def erase(folder: Path, db: sqlite3.Connection) -> None:
     while _has_retired(db) and catalog.has_readers(folder) and time.monotonic() < deadline:
         time.sleep(0.01)
     _delete_retired(folder, db, float("inf"))
-    for each in (folder / catalog.HOME / "old", *folder.glob("day=*")):
+    counts.sweep(folder, db)
+    for each in (folder / catalog.HOME, folder / catalog.HOME / "old", *folder.glob("day=*")):
         catalog.sync(each)
     db.execute("VACUUM")
     states.follow_forget(folder)
@@ -176,6 +179,8 @@ def _reconcile(folder: Path, db: sqlite3.Connection) -> None:
             _move(path, datafiles.paths(folder, path.name, found[0].day).live)
         else:
             path.unlink()
+    with suppress(PermissionError):  # Windows deletes no file that a reader has open.
+        counts.sweep(folder, db)
     if _has_retired(db):
         _delete_retired(folder, db, time.time() - RETENTION if catalog.has_readers(folder) else float("inf"))
 

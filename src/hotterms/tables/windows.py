@@ -11,7 +11,6 @@ from hotterms.model.findings import Span
 from hotterms.model.messages import Message, Note
 from hotterms.options import Moment, Options
 from hotterms.reading import parse_moment
-from hotterms.support.threads import refuse_fork
 from hotterms.tables import strays
 from hotterms.tables.lengths import DAY, SECOND, WEEK, Length, just_after, midnight
 from hotterms.tables.plans import MOST_PERIODS, Plan, spans_of
@@ -57,7 +56,6 @@ def needed_span(options: Options) -> Span:
 
     That includes the window before the first, which may lie beyond a gap of a week, and its history.
     """
-    refuse_fork()
     length = _SEVEN_DAYS if options.window is None else Length.of(options.window)
     back = 2 * length.at_most + _reach(length, options).at_most + WEEK + 2 * DAY
     first, last = (options.start, options.end) if options.at is None else (options.at, options.at)
