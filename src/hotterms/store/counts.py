@@ -16,6 +16,7 @@ from hotterms.store import catalog, datafiles
 from hotterms.store.datafiles import DataFile
 from hotterms.support.threads import in_threads
 from hotterms.tables.logs import count_terms
+from hotterms.tables.numbering import in_hash_order
 
 FEWEST_ROWS = 20_000
 """A smaller file is counted about as quickly as its counts are read."""
@@ -38,7 +39,7 @@ def of(folder: Path, file: DataFile, variant: str, read: Callable[[], pl.DataFra
         checksum, content = saved.read(4), saved.read()
         if checksum == zlib.crc32(content, seed).to_bytes(4):
             return pl.read_parquet(content)
-    counts = count_terms(read())
+    counts = in_hash_order(count_terms(read()))
     with suppress(OSError):
         _save(path, counts, seed, live)
     return counts

@@ -13,6 +13,7 @@ from hotterms.reading.words import Words
 from hotterms.support.arrays import Ints
 from hotterms.support.cache import Cache
 from hotterms.support.threads import in_threads
+from hotterms.tables.numbering import Numbering
 from hotterms.tables.plans import Plan
 from hotterms.tables.table import Table, earliest, identity, in_order
 
@@ -103,7 +104,7 @@ class LocalLog:
         self._table, self._words, self._cache = table, words, cache
         self._kept: Cache | None = None
         """Unlike the shared cache, it holds terms by their numbers in this run."""
-        self._terms = pl.Series(dtype=pl.Categorical(pl.Categories.random()))
+        self._numbering = Numbering()
 
     def prepare(self, spans: Sequence[Span], *, often: bool) -> None:
         if often and self._kept is None:
@@ -111,93 +112,85 @@ class LocalLog:
 
     def count(self, spans: Sequence[Span]) -> dict[Group, LogCounts]:
         frames = in_threads(self._numbered, spans)
-        counts = pl.concat(frames)
-        entries = _Entries(
-            np.repeat(np.arange(len(spans), dtype=np.int32), list(map(len, frames))),
-            counts["term"].to_physical().to_numpy(),
-            counts["count"].to_numpy(),
-        )
+        counts, bounds = pl.concat(frames), np.cumsum([0, *map(len, frames)])
+        names, numbers, sizes = counts["term"], counts["number"].to_numpy(), counts["count"].to_numpy()
         if "group" not in counts:
-            return {None: _LocalCounts(len(spans), counts["term"], entries)} if len(counts) else {}
+            return {None: _LocalCounts(names, numbers, sizes, bounds)} if len(counts) else {}
         groups = counts.select("group").with_row_index().group_by("group").agg("index")
         order, ends = groups["index"].explode(empty_as_null=False), groups["index"].list.len().cum_sum()
-        names, entries = counts["term"].gather(order).cast(pl.String), entries.at(order.to_numpy())
-        return {
-            group: _LocalCounts(len(spans), names.slice(start, end - start), entries.at(slice(start, end)).renumbered())
-            for group, start, end in zip(groups["group"], [0, *ends], ends, strict=False)
-        }
+        names, places = names.gather(order).cast(pl.String), order.to_numpy().astype(np.int64)
+
+        def of_group(start: int, end: int) -> _LocalCounts:
+            """With numbers of its own, so that the work follows its size and not that of the vocabulary."""
+            own = places[start:end]
+            renumbered = np.unique(numbers[own], return_inverse=True)[1]
+            return _LocalCounts(names.slice(start, end - start), renumbered, sizes[own], np.searchsorted(own, bounds))
+
+        return dict(zip(groups["group"], map(of_group, [0, *ends], ends), strict=True))
 
     def first_seen(self, terms: list[str], span: Span) -> dict[Group, dict[Any, datetime]]:
         found = (first_rows(with_merges(rows, self._words), terms) for rows in in_order(self._table, span))
         return earliest(found, None if "by" in self._table.reading.columns else len(set(terms)))
 
     def _numbered(self, span: Span) -> pl.DataFrame:
-        """The span's counts, with categorical terms."""
+        """Counts that add up to the span's, with each term's `number`."""
         if self._kept and (known := self._kept.get(span)) is not None:
             return cast(pl.DataFrame, known)
-        parts = self._cached(span)
-        counts = pl.concat(parts)
-        if not isinstance(counts["term"].dtype, pl.Categorical):
-            counts = counts.with_columns(counts["term"].cast(self._terms.dtype))
-        counts = count_terms(counts) if len(parts) > 1 else counts
+        counts = self._cached(span)
+        terms = counts["term"]
+        numbers = terms.to_physical() if terms.dtype == pl.Categorical else pl.Series(self._numbering.of(terms))
+        counts = counts.hstack([numbers.alias("number")])
         if self._kept:
-            self._kept.put(span, counts, _size([counts]))
+            self._kept.put(span, counts, _size(counts))
         return counts
 
-    def _cached(self, span: Span) -> list[pl.DataFrame]:
+    def _cached(self, span: Span) -> pl.DataFrame:
         if self._cache is None:
-            return self._parts(span)
+            return self._counts(span)
         key = identity(self._table, span), self._words.merge
-        parts: list[pl.DataFrame] | None = self._cache.get(key)
-        if parts is None:
-            self._cache.put(key, parts := self._parts(span), _size(parts))
-        return parts
+        counts: pl.DataFrame | None = self._cache.get(key)
+        if counts is None:
+            self._cache.put(key, counts := self._counts(span), _size(counts))
+        return counts
 
-    def _parts(self, span: Span) -> list[pl.DataFrame]:
-        """Counts that add up to the span's. Those of merged terms don't, if one author may have used both."""
+    def _counts(self, span: Span) -> pl.DataFrame:
+        """A term may have several. Those of merged terms don't add up, if one author may have used both."""
         table, words = self._table, self._words
         adds_up = not (words.merge and "author" in table.reading.columns)
         if adds_up and isinstance(table, Counting) and (parts := table.counted(span)):
-            return [count_terms(with_merges(pl.concat(parts), words))] if words.merge else parts
-        return [count_terms(with_merges(table.between(span), words))]
+            return with_merges(pl.concat(parts), words)
+        return count_terms(with_merges(table.between(span), words))
 
 
-def _size(frames: list[pl.DataFrame]) -> int:
-    return sum(500 + int(frame.estimated_size()) for frame in frames)
-
-
-class _Entries(NamedTuple):
-    """One for each span and each term that it has, in the order of the spans."""
-
-    spans: NDArray[np.int32]
-    terms: NDArray[Any]
-    """Their numbers."""
-    counts: Ints
-
-    def at(self, places: slice | NDArray[Any]) -> "_Entries":
-        return _Entries(self.spans[places], self.terms[places], self.counts[places])
-
-    def renumbered(self) -> "_Entries":
-        """With numbers from 0, so that the work for a group follows its own size and not that of the vocabulary."""
-        return self._replace(terms=np.unique(self.terms, return_inverse=True)[1])
+def _size(counts: pl.DataFrame) -> int:
+    return 500 + int(counts.estimated_size())
 
 
 class _LocalCounts:
-    def __init__(self, spans: int, names: pl.Series, entries: _Entries) -> None:
-        self._names, self._entries = names, entries
-        self._bounds = np.searchsorted(entries.spans, np.arange(spans + 1, dtype=np.int32))
-        filled = np.flatnonzero(np.diff(self._bounds))
-        self.voices = np.zeros(spans, np.int64)
-        self.voices[filled] = np.add.reduceat(entries.counts, self._bounds[filled])
+    """Entries, each with a term's name, its number and a count. Those of span i begin at `bounds[i]`."""
+
+    def __init__(self, names: pl.Series, numbers: NDArray[Any], counts: Ints, bounds: Ints) -> None:
+        self._names, self._numbers, self._counts, self._bounds = names, numbers, counts, bounds
+        self._vocabulary = int(numbers.max()) + 1
+        filled = np.flatnonzero(bounds[1:] > bounds[:-1])
+        self.voices = np.zeros(len(bounds) - 1, np.int64)
+        self.voices[filled] = np.add.reduceat(counts, bounds[filled])
 
     def sums(self, plan: Plan) -> Sums:
-        start, end = self._bounds[len(plan.periods) :][:2].tolist()
-        current = self._entries.terms[start:end]
+        window = len(plan.periods)
+        start, end = self._bounds[window : window + 2].tolist()
+        names, current = self._names.slice(start, end - start), self._numbers[start:end]
+        counts = self._sum([window])[current]
+        if counts.sum() > self.voices[window]:  # Some terms have several entries.
+            places = np.empty(self._vocabulary, np.int64)
+            places[current] = np.arange(len(current))
+            once = np.flatnonzero(places[current] == np.arange(len(current)))
+            names, current, counts = names[once], current[once], counts[once]
         sums = {name: self._sum(indices) for name, indices in plan.baseline_indices.items()}
-        baselines = {name: counts[current] for name, counts in sums.items()}
+        baselines = {name: each[current] for name, each in sums.items()}
         sums["history"][current] = 0
         absent = np.unique(sums["history"][sums["history"] > 0], return_counts=True)
-        return Sums(self._names.slice(start, end - start), self._entries.counts[start:end], baselines, absent)
+        return Sums(names, counts, baselines, absent)
 
     def series(self, terms: list[str]) -> Ints:
         column = {term: i for i, term in enumerate(terms)}
@@ -206,17 +199,16 @@ class _LocalCounts:
             wanted = np.flatnonzero(columns >= 0)
             columns = columns[wanted]
         else:
-            wanted = np.flatnonzero(self._names.is_in(terms).to_numpy())
+            wanted = self._names.is_in(terms).arg_true().to_numpy()
             columns = np.array([column[name] for name in self._names[wanted].to_list()], np.int64)
         series = np.zeros((len(self.voices), len(terms)), np.int64)
-        series[self._entries.spans[wanted], columns] = self._entries.counts[wanted]
+        np.add.at(series, (np.searchsorted(self._bounds, wanted, side="right") - 1, columns), self._counts[wanted])
         return series
 
     def _sum(self, indices: list[int]) -> Ints:
-        _, terms, counts = self._entries
-        sums = np.zeros(int(terms.max()) + 1, np.int64)
+        sums = np.zeros(self._vocabulary, np.int64)
         are_consecutive = indices and indices == list(range(indices[0], indices[-1] + 1))
         for first, last in [(indices[0], indices[-1])] if are_consecutive else zip(indices, indices, strict=True):
             part = slice(self._bounds[first], self._bounds[last + 1])
-            np.add.at(sums, terms[part], counts[part])
+            np.add.at(sums, self._numbers[part], self._counts[part])
         return sums

@@ -1,0 +1,54 @@
+"""Gives terms small numbers by their 64-bit hashes, several times faster than Polars makes them categorical."""
+
+import threading
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from hotterms.support.arrays import Ints
+
+
+def in_hash_order(counts: pl.DataFrame) -> pl.DataFrame:
+    """Such terms are numbered quickest, since the table is then read from one end to the other."""
+    return counts.sort(pl.col("term").hash())
+
+
+class Numbering:
+    """A hash table with linear probing, in which a whole column is looked up at once. Safe to share between threads."""
+
+    def __init__(self) -> None:
+        self._hashes, self._numbers = np.zeros(0, np.uint64), np.zeros(0, np.uint32)
+        self._last, self._lock = 0, threading.Lock()
+
+    def of(self, terms: pl.Series) -> NDArray[np.uint32]:
+        hashes = terms.hash().to_numpy() | np.uint64(1)  # Zero marks an empty slot.
+        with self._lock:
+            if len(self._hashes) <= 2 * (most := self._last + len(terms)):
+                self._resize(1 << (2 * most + 1).bit_length())
+            slots = self._place(hashes)
+            numbers = self._numbers[slots]
+            new = np.flatnonzero(numbers == 0)
+            self._numbers[slots[new]] = np.arange(len(new)) + self._last + 1
+            self._last += len(new)
+            numbers[new] = self._numbers[slots[new]]  # A new term may be there twice.
+        return numbers
+
+    def _resize(self, size: int) -> None:
+        used = np.flatnonzero(self._hashes)
+        hashes, numbers = self._hashes[used], self._numbers[used]
+        self._hashes, self._numbers = np.zeros(size, np.uint64), np.zeros(size, np.uint32)
+        self._numbers[self._place(hashes)] = numbers
+
+    def _place(self, hashes: NDArray[np.uint64]) -> Ints:
+        """The slot of each, which is taken if need be."""
+        table, mask = self._hashes, len(self._hashes) - 1
+        slots = (hashes >> np.uint64(64 - mask.bit_length())).view(np.int64)
+        left = np.flatnonzero(table[slots] != hashes)
+        while len(left):
+            tried, wanted = slots[left], hashes[left]
+            empty = np.flatnonzero(table[tried] == 0)
+            table[tried[empty]] = wanted[empty]
+            left = left[table[tried] != wanted]
+            slots[left] = (slots[left] + 1) & mask
+        return slots
