@@ -3,9 +3,9 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from hotterms.model.findings import Copies, Reading, Row, Settings, Span
+from hotterms.model.findings import Copies, Course, Reading, Row, Segment, Settings, Span
 from hotterms.model.messages import Message, Note
-from hotterms.results import Explanation, Ranking, Timeline
+from hotterms.results import Comparison, Explanation, Ranking, Timeline, Track
 
 DAY = timedelta(days=1)
 START = datetime(2024, 3, 29)
@@ -79,10 +79,28 @@ def explanation(subject):
     )
 
 
+def track(subject, group=None):
+    whole = ranking(by=group and "门店")
+    first, peak = whole.periods[0].start, whole.window.start
+    courses = [
+        Course(subject.term, group, subject.counts, whole.voices, first, peak, peak, None),
+        Course("无人提及", group, [0] * 29, whole.voices, None, None, None, None),
+    ]
+    return Track(courses, whole.periods, "1d", True, whole.reading, [NOTE])
+
+
+def comparison(subject):
+    whole, sides = ranking(), [Segment("this", None, 500, 14_000, [subject]), Segment("against", None, 14_000, 500, [])]
+    return Comparison(sides, whole.history, [f"x={subject.term}"], [], {"top": 20}, whole.reading, 0, [], [NOTE])
+
+
 KINDS = {
     "ranking": lambda subject: noted(subject, text=subject.term),
     "groups": lambda subject: ranking(replace(subject, group=subject.term), by=subject.term, notes=[NOTE]),
     "timeline": lambda subject: timeline([replace(subject, new=True)], [], [replace(subject, new=False)]),
     "explanation": explanation,
+    "track": track,
+    "track by group": lambda subject: track(subject, subject.term),
+    "comparison": comparison,
 }
 """Every type of result, made from one row."""

@@ -6,33 +6,41 @@ from typing import TYPE_CHECKING, Any
 from hotterms.errors import Error
 
 if TYPE_CHECKING:
-    from hotterms.api import explain, rank, timeline
+    from hotterms.api import compare, explain, rank, timeline, track
     from hotterms.classic import bayes_average_rank
-    from hotterms.results import Explanation, Ranking, Timeline
+    from hotterms.results import Comparison, Explanation, Ranking, Timeline, Track
     from hotterms.store import Store
 
 __all__ = [
+    "Comparison",
     "Error",
     "Explanation",
     "Ranking",
     "Store",
     "Timeline",
+    "Track",
     "bayes_average_rank",
+    "compare",
     "explain",
     "rank",
     "timeline",
+    "track",
 ]
 
 # Loaded on first use, so that `hotterms --help` does not wait for Polars.
 _HOMES = {
+    "Comparison": "results",
     "Explanation": "results",
     "Ranking": "results",
     "Store": "store",
     "Timeline": "results",
+    "Track": "results",
     "bayes_average_rank": "classic",
+    "compare": "api",
     "explain": "api",
     "rank": "api",
     "timeline": "api",
+    "track": "api",
 }
 
 

@@ -1,14 +1,15 @@
 """The functions that Python users call. Their options are the fields of `Options`."""
 
 import inspect
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from hotterms.options import EXPLAIN, RANK, TIMELINE, Options, Section, specs
-from hotterms.pipeline import explaining, ranking, timelines
+from hotterms.options import COMPARE, EXPLAIN, RANK, TIMELINE, TRACK, Options, Section, specs
+from hotterms.pipeline import comparing, explaining, ranking, timelines, tracks
 from hotterms.pipeline.engines import Engine, LocalEngine
 from hotterms.pipeline.sources import open_table
-from hotterms.results import Explanation, Ranking, Timeline
+from hotterms.results import Comparison, Explanation, Ranking, Timeline, Track
 from hotterms.support.cache import Cache
 from hotterms.tables.windows import needed_span
 
@@ -55,6 +56,22 @@ def explain(source: Any, subject: str, /, **options: Any) -> Explanation:
     given = Options.of(options, EXPLAIN)
     whole = _open(source, Options.of(options | {"at": None}, EXPLAIN), Cache())  # For when it was first seen.
     return Explanation.of(explaining.explain(whole, subject, given))
+
+
+@documented(TRACK)
+def track(source: Any, terms: str | Iterable[str], **options: Any) -> Track:
+    """The count of each named term in every window, and when it was first seen, took off, peaked and faded."""
+    given = Options.of(options, TRACK)
+    # The default window may be as long as a month, and the last one reaches past the range.
+    needed = needed_span(replace(given, window=given.window or "month"))
+    return Track.of(tracks.track(LocalEngine(open_table(source, given, needed)), terms, given))
+
+
+@documented(COMPARE)
+def compare(source: Any, **options: Any) -> Comparison:
+    """What the rows that meet `this` say more than those that meet `against`, or than all others; and the reverse."""
+    given = comparing.check(Options.of(options, COMPARE))
+    return Comparison.of(comparing.compare(_open(source, given), given))
 
 
 def _open(source: Any, options: Options, cache: Cache | None = None) -> Engine:

@@ -22,7 +22,19 @@ WordList = (
     | Mapping[str, str | Sequence[str]]
 )
 Section = Literal[
-    "columns", "reading", "zone", "groups", "sides", "window", "moment", "range", "stories", "scoring", "words"
+    "columns",
+    "reading",
+    "zone",
+    "groups",
+    "sides",
+    "window",
+    "moment",
+    "range",
+    "stories",
+    "scoring",
+    "words",
+    "tracking",
+    "comparing",
 ]
 
 METHODS = ("lift", "bayes", "newton", "bayes-newton")
@@ -38,6 +50,8 @@ class Spec:
     metavar: str | None = None
     choices: tuple[str, ...] = ()
     many: bool = False
+    also: tuple[Section, ...] = ()
+    """For calls that take this option without the rest of its section."""
     off: str | None = None
     """For an option that names a column and also takes False: the help of its flag --no-…."""
     private: bool = False
@@ -91,11 +105,14 @@ class Options:
     split: Moment | None = _option(
         "moment", "Instead of at, window and history: rows before this are history.", metavar="TIME"
     )
-    start: Moment | None = _option("range", "The first day of the timeline.", metavar="DATE")
-    end: Moment | None = _option("range", "The last day of the timeline.", metavar="DATE")
+    start: Moment | None = _option("range", "The first day of the range.", metavar="DATE")
+    end: Moment | None = _option("range", "The last day of the range.", metavar="DATE")
     stories: bool = _option("stories", "One row for each story that was hot, not a list a window.", False, type=bool)
     window: str | None = _option(
-        "window", "30m, 24h, 1d, 7d; or the calendar's week, month, quarter or year.", metavar="LENGTH"
+        "window",
+        "30m, 24h, 1d, 7d; or the calendar's week, month, quarter or year.",
+        metavar="LENGTH",
+        also=("tracking",),
     )
     history: str | None = _option(
         "window", "How far back the baseline reaches: 28d, or eight windows.", metavar="LENGTH"
@@ -103,13 +120,20 @@ class Options:
 
     method: str = _option("scoring", "How terms are scored.", "lift", choices=METHODS)
     prior_weight: float | None = _option(
-        "scoring", "m, the weight of the prior in the Bayesian average.", type=float, metavar="M"
+        "scoring", "m, the weight of the prior in the Bayesian average.", type=float, metavar="M", also=("comparing",)
     )
-    top: int = _option("scoring", "The most rows in a list.", 20, type=int, metavar="N")
+    top: int = _option("scoring", "The most rows in a list.", 20, type=int, metavar="N", also=("comparing",))
     min_confidence: float = _option(
-        "scoring", "List a story only from this confidence; 0 lists all that rises.", 0.35, type=float, metavar="P"
+        "scoring",
+        "List a story only from this confidence; 0 lists all that rises.",
+        0.35,
+        type=float,
+        metavar="P",
+        also=("comparing",),
     )
-    copies: bool = _option("scoring", "Count copies of a long text once.", True, type=bool)
+    copies: bool = _option(
+        "scoring", "Count copies of a long text once.", True, type=bool, also=("tracking", "comparing")
+    )
 
     ignore: WordList | None = _option(
         "words", "A term or /pattern/ never to list, or a file of them.", metavar="TERM|FILE", many=True
@@ -166,10 +190,12 @@ READ: tuple[Section, ...] = ("columns", "reading")
 RANK: tuple[Section, ...] = (*READ, "zone", "groups", "moment", "window", "scoring", "words")
 TIMELINE: tuple[Section, ...] = (*READ, "zone", "groups", "range", "stories", "window", "scoring", "words")
 EXPLAIN = RANK
+TRACK: tuple[Section, ...] = (*READ, "zone", "groups", "range", "tracking", "words")
+COMPARE: tuple[Section, ...] = (*READ, "zone", "groups", "sides", "range", "comparing", "words")
 
 
 def specs(sections: Collection[Section]) -> dict[str, Spec]:
-    return {name: spec for name, spec in SPECS.items() if spec.section in sections}
+    return {name: spec for name, spec in SPECS.items() if any(each in sections for each in (spec.section, *spec.also))}
 
 
 def _check(name: str, spec: Spec, value: object) -> None:

@@ -114,6 +114,7 @@ def test_text(rank, distribute, partition, options):
     [
         *((["user", "count"], {"method": method, "author": "user"}) for method in METHODS),
         (["user", "count"], {}),
+        (["count", "region"], {"where": ["region!=south", "count>1", "time>2024-03-16"]}),
         ([], {"method": "bayes", "window": "6h", "top": 500}),
         (["user", "region"], {"method": "bayes", "by": "region", "merge": [["q4", "q5"]], "ignore": ["/q1./"]}),
     ],
@@ -210,7 +211,7 @@ def test_a_store(rank, spark, tmp_path):
     store = hotterms.Store(tmp_path / "the store")
     few_authors = pl.col("user").str.head(2)
     store.add(searches().with_columns(WRITTEN + "+08:00", few_authors), author="user")
-    for options in ({}, {"by": "region", "tz": "UTC"}):
+    for options in ({}, {"by": "region", "tz": "UTC"}, {"where": "region=north"}):
         assert_same(rank(spark.read.parquet(str(store.folder)), **options), hotterms.rank(store, **options))
 
 

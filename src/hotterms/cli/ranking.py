@@ -1,4 +1,4 @@
-"""The commands that rank: demo, rank, timeline and explain."""
+"""The commands that analyse: demo, rank, timeline, explain, track and compare."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ import click
 import hotterms
 from hotterms.cli.common import clear_progress, with_options
 from hotterms.model.messages import Message
-from hotterms.options import EXPLAIN, RANK, TIMELINE
+from hotterms.options import COMPARE, EXPLAIN, RANK, TIMELINE, TRACK
 
 if TYPE_CHECKING:
     from hotterms.output.views import Views
@@ -72,6 +72,25 @@ def explain(subject: str, sources: tuple[str, ...], **options: Any) -> None:
 
 
 @click.command()
+@_sources
+@click.option("--terms", metavar="A,B,C", multiple=True, required=True, help="The terms to follow. May be repeated.")
+@with_options(TRACK)
+@_with_output
+def track(sources: tuple[str, ...], terms: tuple[str, ...], **options: Any) -> None:
+    """Count named terms in every window: when each took off, peaked and faded."""
+    _run(hotterms.track, source=list(sources), terms=",".join(terms), **options)
+
+
+@click.command()
+@_sources
+@with_options(COMPARE)
+@_with_output
+def compare(sources: tuple[str, ...], **options: Any) -> None:
+    """List what the rows that meet --this say more than the others, and the reverse."""
+    _run(hotterms.compare, source=list(sources), **options)
+
+
+@click.command()
 @_with_output
 def demo(**output: Any) -> None:
     """Rank two built-in examples. Needs no file and no network."""
@@ -84,4 +103,4 @@ def demo(**output: Any) -> None:
     _run(demo.rank_comments, **output)
 
 
-COMMANDS = (demo, rank, timeline, explain)
+COMMANDS = (demo, rank, timeline, explain, track, compare)

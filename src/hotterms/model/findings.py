@@ -232,3 +232,71 @@ class ExplanationData:
     ranking: RankingData
     groups: list["ExplanationData"] = field(default_factory=list)
     """Under `by`, the term in each group, the most prominent first. The other fields are those of that first."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """One named term in one group. `took_off`, `peak` and `faded` are the starts of windows."""
+
+    term: str
+    group: Group
+    counts: list[int]
+    voices: list[int]
+    """These two in each window."""
+    first_seen: datetime | None
+    took_off: datetime | None
+    peak: datetime | None
+    faded: datetime | None
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def peak_count(self) -> int:
+        return max(self.counts)
+
+    @property
+    def shares(self) -> list[float]:
+        return [count / voices if voices else 0.0 for count, voices in zip(self.counts, self.voices, strict=True)]
+
+    @property
+    def percents(self) -> list[float]:
+        return [100 * share for share in self.shares]
+
+
+@dataclass(frozen=True, repr=False)
+class TrackData:
+    courses: list[Course]
+    """In the order of the terms, and then of the groups."""
+    windows: list[Span]
+    length: str
+    merges_copies: bool
+    reading: Reading
+    notes: list[Note]
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One side of one group. Each row's `history` is the other side's count."""
+
+    side: Side
+    group: Group
+    voices: int
+    other_voices: int
+    rows: list[Row]
+
+
+@dataclass(frozen=True, repr=False)
+class ComparisonData:
+    segments: list[Segment]
+    """For each group, this side and then the other."""
+    span: Span
+    this: list[str]
+    against: list[str]
+    """The conditions, as they were written. None stand for all other rows."""
+    settings: dict[str, object]
+    reading: Reading
+    merged: int
+    copies: list[Copies]
+    notes: list[Note]

@@ -65,9 +65,12 @@ def frame(records: list[Record], schema: Record) -> pl.DataFrame:
 
 def provenance(ranking: RankingData) -> Record:
     """What was read, and with which settings it was ranked."""
-    reading = ranking.reading
+    return source(ranking.reading, asdict(ranking.settings))
+
+
+def source(reading: Reading, settings: Record) -> Record:
     return {
-        "settings": asdict(ranking.settings) | {"tz": reading.zone},
+        "settings": settings | {"tz": reading.zone},
         "columns": reading.columns,
         "rows_read": reading.rows,
         "rows_skipped": reading.skipped,

@@ -34,6 +34,15 @@ def start(when: datetime | None, windows: Sequence[Span]) -> str:
     return str(when.date()) if all(window.start.time() == time.min for window in windows[:2]) else moment(when)
 
 
+def day_or_moment(when: datetime | None) -> str:
+    """Rows that have only dates are read as midnight."""
+    return moment(when).removesuffix(" 00:00") if when else "-"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.001 else f"{share:.2%}" if share >= 0.0001 else "<0.01%" if share else "0%"
+
+
 def half_life(days: float | None) -> Message:
     """In the unit that suits it."""
     if days is None:
@@ -67,9 +76,17 @@ def columns(reading: Reading) -> str:
 
 
 def heading(when: Message, ranking: RankingData) -> Message:
-    reading = ranking.reading
-    zone = Message("terminal.zone", zone=reading.zone) if reading.zone else Message("terminal.no_zone")
-    return Message("terminal.heading", when=when, zone=zone, method=ranking.settings.method, columns=columns(reading))
+    reading, method = ranking.reading, ranking.settings.method
+    return Message("terminal.heading", when=when, zone=_zone(reading), method=method, columns=columns(reading))
+
+
+def plain_heading(when: Message, reading: Reading) -> Message:
+    """For a result that has no choice of method."""
+    return Message("terminal.plain_heading", when=when, zone=_zone(reading), columns=columns(reading))
+
+
+def _zone(reading: Reading) -> Message:
+    return Message("terminal.zone", zone=reading.zone) if reading.zone else Message("terminal.no_zone")
 
 
 def lists(ranking: RankingData) -> dict[str | None, list[Row]]:

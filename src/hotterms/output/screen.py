@@ -66,6 +66,9 @@ class Screen:
         if title or own:
             yield self.bold(" | ".join([*title, *own]))
 
+    def room_beside(self, table: Table) -> int:
+        return self.width - _cells(align(table, ())[0]) - 3
+
     def table(self, table: Table, left: Sequence[str], stories: Sequence[Told] = ()) -> Iterator[str]:
         """With each story's related terms and headline, where the rows are `stories`."""
         header, *lines = align({name: list(map(self.plain, cells)) for name, cells in table.items()}, left)
@@ -83,9 +86,9 @@ class Screen:
             if story and story.headline and story.headline != story.term:
                 yield click.style(" " * 6 + _clip(self.plain(story.headline), self.width - 7), dim=True)
 
-    def legend(self, rows: Iterable[Row]) -> Iterator[str]:
+    def legend(self, rows: Iterable[Row], key: str = "terminal.legend") -> Iterator[str]:
         if any(row.hot for row in rows):
-            yield "\n" + click.style(_word("legend"), dim=True)
+            yield "\n" + click.style(Message(key).text, dim=True)
 
     def facts(self, facts: Table) -> Iterator[str]:
         for name, values in facts.items():

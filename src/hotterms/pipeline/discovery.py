@@ -2,17 +2,17 @@
 
 import functools
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
 
 import numpy as np
 
 from hotterms.model.findings import Fate, Group, Span
 from hotterms.model.messages import Message
 from hotterms.options import Options
-from hotterms.pipeline.joint import joint_trie
+from hotterms.pipeline import topics
+from hotterms.pipeline.joint import count_jointly
 from hotterms.pipeline.listing import Listing, Lists, Series, Trace
 from hotterms.reading.words import Words
 from hotterms.scoring.figures import Figures, Label, Totals, has_history
@@ -21,6 +21,7 @@ from hotterms.stories import grouping
 from hotterms.support import progress
 from hotterms.support.arrays import Ints
 from hotterms.tables.plans import Plan, spans_of
+from hotterms.tables.selection import opposite
 from hotterms.text.corpus import Corpus, Counted, Window
 from hotterms.text.kernels.matching import Trie
 from hotterms.text.languages import language_of
@@ -28,11 +29,9 @@ from hotterms.text.terms import examples, sampling, usage
 from hotterms.text.terms.assessment import Assessment
 from hotterms.text.terms.candidates import Candidates, Lexicon
 from hotterms.text.terms.features import Features, features
-from hotterms.text.terms.judge import shipped
+from hotterms.text.terms.judge import Judge, shipped
 from hotterms.text.terms.shortlist import Mined, Shortlist
 from hotterms.text.terms.wholeness import could_be_terms
-
-Key = TypeVar("Key")
 
 _FEWEST_VOICES = 3
 _SHORTLIST, _TERMS_A_ROW, _LONGEST_SHORTLIST = 300, 10, 1200
@@ -66,35 +65,40 @@ class TextLister:
         self._corpus.prepare(spans, often=False)
         progress.say(Message("text.mining"))
         mined = {
-            (index, group): self._mine(window)
+            (group, index): self._mine(window)
             for index, plan in enumerate(plans)
             for group, window in self._corpus.windows(plan.window).items()
         }
-        counted = self._count_jointly(mined, lambda key: key[1], spans)
+        counted = count_jointly(self._corpus, mined, spans)
         place = {span: i for i, span in enumerate(spans)}
 
         def examine(index: int, plan: Plan) -> Iterator[tuple[Group, Examined | None]]:
             rows, own = [place[span] for span in plan.spans], set(plan.spans)
-            for (_, group), each in (item for item in counted.items() if item[0][0] == index):
+            for group in (group for group, at in mined if at == index):
+                each = counted[group, index]
                 copies = [copy for copy in each.copies if copy.period in own]
                 mine = Counted(each.counts[rows], each.voices[rows], each.merged[rows], copies)
-                yield group, self._examine(plan, mined[index, group], mine)
+                yield group, self._examine(plan, mined[group, index], mine)
 
         return [self._lists(examine(index, plan)) for index, plan in enumerate(plans)]
 
-    def _count_jointly(
-        self, mined: dict[Key, Mined], group_of: Callable[[Key], Group], spans: Sequence[Span]
-    ) -> dict[Key, Counted]:
-        """Count each window's terms in its group."""
-        members: dict[Group, list[Key]] = {}
-        for key in mined:
-            members.setdefault(group_of(key), []).append(key)
-        joint = {group: joint_trie([mined[key] for key in keys]) for group, keys in members.items()}
-        counted = self._corpus.count({group: trie for group, (trie, _) in joint.items()}, spans) if mined else {}
+    def contrasts(self, plan: Plan) -> Lists:
+        progress.say(Message("text.mining"))
+        windows = self._corpus.windows(plan.window)
+        mined = {group: self._mine(window) for group, window in windows.items() if opposite(group) in windows}
+        terms = {(counted_in, group): each for group, each in mined.items() for counted_in in (group, opposite(group))}
+        counted = count_jointly(self._corpus, terms, [plan.window])
+
+        def examine(group: Group) -> Examined | None:
+            own, other = counted[group, group], counted[opposite(group), group]
+            counts, voices = np.vstack([other.counts, own.counts]), np.append(other.voices, own.voices)
+            return self._examine(plan, mined[group], Counted(counts, voices, np.append(0, own.merged), own.copies))
+
+        judge = topics.TopicJudge()
+        examined = {group: examine(group) if group in mined else None for group in windows}
         return {
-            key: replace(counted[group], counts=counted[group].counts[:, columns])
-            for group, keys in members.items()
-            for key, columns in zip(keys, joint[group][1], strict=True)
+            group: self._list(each, _assess(each, judge), group, likeliest=True) if each else None
+            for group, each in examined.items()
         }
 
     def _lists(self, groups: Iterable[tuple[Group, Examined | None]]) -> Lists:
@@ -169,11 +173,14 @@ class TextLister:
         found = features(mined, shortlist, figures, counted.counts) if shortlist.names else None
         return Examined(mined, counted, figures, shortlist, found)
 
-    def _list(self, examined: Examined, assessment: Assessment | None, group: Group) -> Listing:
+    def _list(
+        self, examined: Examined, assessment: Assessment | None, group: Group, *, likeliest: bool = False
+    ) -> Listing:
         options, counted, figures = self._options, examined.counted, examined.figures
         stories = assessment.stories if assessment else []
         listed = [story for story in stories if story.is_listed(options.min_confidence)]
-        names = [story.name for story in listed[: options.top]]
+        shown = topics.likeliest(listed, options.top, options.min_confidence) if likeliest else listed[: options.top]
+        names = [story.name for story in shown]
         labels = []
         if assessment and names:
             found, mined = assessment.features, examined.mined
@@ -186,7 +193,7 @@ class TextLister:
                     texts,
                     story.confidence,
                 )
-                for story, texts in zip(listed, quoted, strict=False)
+                for story, texts in zip(shown, quoted, strict=False)
             ]
         columns = examined.shortlist.columns[names]
         rows = figures.rows(columns, labels, counted.counts[:, columns], group)
@@ -215,8 +222,8 @@ class TextLister:
         return language_of(spellings[0], mined.language).headword(spellings[0], spellings), quoted
 
 
-def _assess(examined: Examined) -> Assessment | None:
-    return Assessment(examined.shortlist, examined.features, shipped()) if examined.features else None
+def _assess(examined: Examined, judge: Judge | None = None) -> Assessment | None:
+    return Assessment(examined.shortlist, examined.features, judge or shipped()) if examined.features else None
 
 
 def _quote(window: Window, trie: Trie, wanted: list[Ints]) -> list[list[examples.Example]]:

@@ -62,6 +62,9 @@ class Lister(Protocol):
     def lists_at_once(self, plans: Sequence[Plan]) -> list[Lists]:
         """Those of a few plans, in one pass over the spans that they share. It needs no `prepare`."""
 
+    def contrasts(self, plan: Plan) -> Lists:
+        """Each side's list in the window, with the other side in place of the plan's one period."""
+
     def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
         """Count these terms as a list does, in each group that has rows in any of the spans."""
 

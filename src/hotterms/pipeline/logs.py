@@ -1,5 +1,6 @@
 """The lists of a term log, where each cell is already a term."""
 
+import heapq
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -12,9 +13,10 @@ from hotterms.pipeline.listing import Listing, Lists, Series, Trace
 from hotterms.reading.words import Words
 from hotterms.scoring.figures import Figures, Label, Totals, has_history
 from hotterms.scoring.methods import Absent
-from hotterms.support.arrays import Flags
-from hotterms.tables.logs import Log, LogCounts
+from hotterms.support.arrays import Flags, Ints
+from hotterms.tables.logs import Log, LogCounts, Sums
 from hotterms.tables.plans import Plan, spans_of
+from hotterms.tables.selection import opposite
 
 
 class LogLister:
@@ -30,6 +32,15 @@ class LogLister:
     def lists_at_once(self, plans: Sequence[Plan]) -> list[Lists]:
         self.prepare(plans)
         return list(map(self.lists, plans))
+
+    def contrasts(self, plan: Plan) -> Lists:
+        sides = self._in_window(plan)
+        return {
+            group: self._list(plan, _Contrast(counts, sides[opposite(group)]), group)
+            if opposite(group) in sides
+            else None
+            for group, counts in sides.items()
+        }
 
     def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
         names = list(map(self._name, terms))
@@ -72,11 +83,12 @@ class LogLister:
         scores = figures.scores.values[terms]
         if len(terms) > self._options.top:
             terms = terms[scores >= np.partition(scores, -self._options.top)[-self._options.top]]
-        best = pl.DataFrame({"term": terms, "name": sums.terms[terms].cast(pl.String)})
-        best = best.sort(pl.Series(-figures.scores.values[terms]), "name").head(self._options.top)
-        names = best["name"].to_list()
+        # Not in Polars, where each call costs more than the whole list of a small group.
+        keys = zip((-figures.scores.values[terms]).tolist(), sums.terms[terms].to_list(), terms.tolist(), strict=True)
+        best = heapq.nsmallest(self._options.top, keys)
+        names, terms = [name for _, name, _ in best], np.array([term for *_, term in best], np.int64)
         labels = [Label(name, [], []) for name in names]
-        return Listing(figures, figures.rows(best["term"].to_numpy(), labels, counts.series(names), group))
+        return Listing(figures, figures.rows(terms, labels, counts.series(names), group))
 
     def _ignored(self, terms: pl.Series) -> Flags:
         if not (self.words.ignore or self.words.patterns):
@@ -84,3 +96,21 @@ class LogLister:
         terms, ignored = terms.cast(pl.String), set(self.words.ignore)
         ignored.update(group[0] for group in self.words.merge if not ignored.isdisjoint(group))
         return self.words.match_patterns(terms) | terms.is_in(list(ignored)).to_numpy()
+
+
+class _Contrast:
+    """One side's counts in the window, after the other side's there as its one period."""
+
+    def __init__(self, own: LogCounts, other: LogCounts) -> None:
+        self._own, self._other = own, other
+        self.voices = np.array([other.voices[-1], own.voices[-1]])
+
+    def series(self, terms: list[str]) -> Ints:
+        return np.vstack([self._other.series(terms)[-1], self._own.series(terms)[-1]])
+
+    def sums(self, plan: Plan) -> Sums:
+        own, other = self._own.sums(plan), self._other.sums(plan)
+        theirs = own.terms.cast(pl.String).replace_strict(
+            other.terms.cast(pl.String), pl.Series(other.window), default=0
+        )
+        return own._replace(baselines={"history": theirs.to_numpy()})

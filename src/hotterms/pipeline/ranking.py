@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from hotterms.errors import NoData
 from hotterms.model.findings import LARGEST_GROUPS, Group, RankingData, Reading, Settings
@@ -129,9 +129,9 @@ def data_notes(reading: Reading, calendar: Calendar, options: Options) -> list[N
     return found
 
 
-def gap_notes(first: Plan, last: Plan) -> list[Note]:
-    """The days without rows, from the first plan's history to the last one's window."""
-    calendar, start = first.calendar, first.history.start.date()
+def gap_notes(first: Plan, last: Plan, since: datetime | None = None) -> list[Note]:
+    """The days without rows, from the first plan's history, or from `since`, to the last one's window."""
+    calendar, start = first.calendar, (since or first.history.start).date()
     end = min((last.window.end - timedelta.resolution).date(), calendar.last.date())
     days = (start + step * DAY for step in range((end - start).days + 1))
     missing = [day for day in days if day not in calendar.days]

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from hotterms.errors import Error
-from hotterms.options import EXPLAIN, RANK, TIMELINE, Options, Section
+from hotterms.options import COMPARE, EXPLAIN, RANK, TIMELINE, TRACK, Options, Section
 from hotterms.output.views import Views
-from hotterms.pipeline import explaining, ranking, timelines
+from hotterms.pipeline import comparing, explaining, ranking, timelines, tracks
 from hotterms.pipeline.engines import Engine
-from hotterms.results import Explanation, Ranking, Timeline
+from hotterms.results import Comparison, Explanation, Ranking, Timeline, Track
 from hotterms.server.parameters import MOST_PERIODS, MOST_WINDOWS
 from hotterms.tables.windows import plan_timeline
 
@@ -20,6 +20,14 @@ def _timeline(engine: Engine, options: Options) -> Timeline:
     if len(plans) > MOST_WINDOWS or len(plans) * len(plans[-1].periods) > MOST_PERIODS:
         raise Error("server.long_timeline", windows=MOST_WINDOWS, periods=MOST_PERIODS, count=len(plans))
     return Timeline.of(timelines.timeline(engine, options))
+
+
+def _track(engine: Engine, options: Options, terms: list[str]) -> Track:
+    return Track.of(tracks.track(engine, ",".join(terms or ()), options))
+
+
+def _compare(engine: Engine, options: Options) -> Comparison:
+    return Comparison.of(comparing.compare(engine, comparing.check(options)))
 
 
 class Operation(NamedTuple):
@@ -35,6 +43,8 @@ OPERATIONS = {
     "explain": Operation(
         EXPLAIN, lambda engine, options, term: Explanation.of(explaining.explain(engine, term, options)), ("term",)
     ),
+    "track": Operation(TRACK, _track, ("terms",)),
+    "compare": Operation(COMPARE, _compare),
 }
 
 

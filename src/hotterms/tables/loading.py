@@ -15,6 +15,7 @@ from hotterms.reading import open_source
 from hotterms.tables import zones
 from hotterms.tables.authors import Authors, without_placeholders
 from hotterms.tables.distinct import DistinctRows
+from hotterms.tables.logs import count_terms
 from hotterms.tables.selection import Selection
 from hotterms.tables.spill import RowBuffer
 from hotterms.tables.table import Calendar, Table, calendar_of, in_order
@@ -105,7 +106,12 @@ class MemoryTable(Profile):
         self._buffer.add(rows)
 
     def between(self, span: Span) -> pl.DataFrame:
-        rows = self._buffer.between(span)
+        return self._buffer.between(span, self._with_authors)
+
+    def counted(self, span: Span) -> list[pl.DataFrame]:
+        return [self._buffer.between(span, lambda rows: count_terms(self._with_authors(rows)))]
+
+    def _with_authors(self, rows: pl.DataFrame) -> pl.DataFrame:
         return without_placeholders(rows) if "author" in self.reading.columns else rows.drop("author", strict=False)
 
     def stamp(self, span: Span) -> Hashable:

@@ -24,6 +24,12 @@ def side_and_group(group: Group) -> tuple[Side, Group]:
     return "this" if side == "this" else "against", rest if parted else None
 
 
+def opposite(group: Group) -> Group:
+    """The other side of the same group."""
+    side, parted, rest = str(group).partition(":")
+    return ("against" if side == "this" else "this") + parted + rest
+
+
 class Selection:
     def __init__(self, options: Options) -> None:
         self._options = options

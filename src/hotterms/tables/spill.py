@@ -4,6 +4,7 @@ import os
 import tempfile
 import threading
 import weakref
+from collections.abc import Callable
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -117,13 +118,15 @@ class RowBuffer:
         self._batches.append(_Batch(rows, first, starts))
         self._room -= size
 
-    def between(self, span: Span) -> pl.DataFrame:
+    def between(self, span: Span, reduce: Callable[[pl.DataFrame], pl.DataFrame] = lambda rows: rows) -> pl.DataFrame:
+        """`reduce` gets the rows while their terms are still numbers."""
         start, end = microseconds(span.start), microseconds(span.end)
         days = start // DAY_MICROSECONDS, -(-end // DAY_MICROSECONDS)
         parts = self._spilled.read(*days) + self._in_memory(*days)
         found = pl.concat(parts) if len(parts) > 1 else parts[0] if parts else self._empty
         if start % DAY_MICROSECONDS or end % DAY_MICROSECONDS:
             found = found.filter(pl.col("time").is_between(*span, closed="left"))
+        found = reduce(found)
         return found.with_columns(self._terms.decode(found["term"])) if "term" in found.columns else found
 
     def _in_memory(self, start: int, end: int) -> list[pl.DataFrame]:

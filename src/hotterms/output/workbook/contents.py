@@ -76,6 +76,28 @@ def _bars(title: str, stories: Sequence[Any], fields: Sequence[str], say: Phrase
     )
 
 
+def _track(track: Any, say: Phrases) -> Contents:
+    windows, lines = _starts(track.windows, say), dict[str, dict[str, list[float]]]()
+    for each in track.courses:
+        title, name = (say("track"), each.term) if each.group is None else (each.term, each.group or say("blank"))
+        lines.setdefault(title, {})[name] = each.counts
+    largest = {title: sorted(own.items(), key=lambda line: -sum(line[1]))[:_MOST_BARS] for title, own in lines.items()}
+    return {"summary": track.summary}, [Chart(title, "line", windows, dict(own)) for title, own in largest.items()]
+
+
+def _comparison(comparison: Any, say: Phrases) -> Contents:
+    charts = []
+    for segment in comparison.segments[: 2 * _MOST_GROUPS]:
+        rows, side = segment.rows[:_MOST_BARS], say.note(comparison.side_name(segment.side))
+        shares = {
+            f"{side} (%)": _rounded([100 * row.count / segment.voices for row in rows]),
+            f"{say('other_side')} (%)": _rounded([100 * row.history / segment.other_voices for row in rows]),
+        }
+        title = _title(say("more_in", side=side), segment.group, say)
+        charts.append(Chart(title, "bar", [row.term for row in rows], shares))
+    return {}, charts
+
+
 def _title(title: str, group: Group, say: Phrases) -> str:
     return title if group is None else f"{title} · {group or say('blank')}"
 
@@ -93,5 +115,7 @@ CONTENTS: dict[str, Callable[[Any, Phrases], Contents]] = {
     "ranking": _ranking,
     "timeline": _timeline,
     "explanation": _explanation,
+    "track": _track,
+    "comparison": _comparison,
 }
 """By the result's `kind`."""
