@@ -12,7 +12,7 @@ import judged
 import polars as pl
 
 KIND = "made up"
-_COUNT, _DAYS, _START = 80, 15, datetime(2020, 1, 1)
+_COUNT, _DAYS, _START = 100, 15, datetime(2020, 1, 1)
 
 # Openings, usual subjects, remarks, and the words that new names are made of.
 _WORDS = {
@@ -44,7 +44,7 @@ def _window(draw: random.Random, language: str) -> tuple[judged.Window, pl.DataF
     gap, comma = (" ", ", ") if language == "en" else ("", "，")
     openings, subjects, remarks, parts = (words.split("," if gap else " ") for words in _WORDS[language])
     remarks += [""] * draw.choice([0, 0, 0, 200])
-    bags, clauses, size = draw.choice([0, 0, 1, 2]), draw.choice([1, 1, 1, 2, 4]), draw.choice([60, 120, 300])
+    bags, clauses, size = draw.choice([0, 0, 1, 2, 6]), draw.choice([1, 1, 1, 2, 4]), draw.choice([60, 120, 300])
 
     def post(subject: str, own_remarks: list[str]) -> str:
         said = [subject + gap + draw.choice(own_remarks)]

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import polars as pl
 import pytest
-from streams import LAST, Stream, english, eventful, hot, notes, terms
+from streams import LAST, Stream, apart, english, eventful, hot, inside, notes, prose, terms
 
 import hotterms
 from hotterms import demo
@@ -103,3 +103,12 @@ def test_every_term_is_in_one_story_and_no_hot_one_is_dropped(seed):
     stories = grouping.group(judged)
     assert sorted(term for story in stories for term in story.members) == list(range(size))
     assert set(np.flatnonzero(is_hot)) <= {term for story in stories if story.is_listed(1) for term in story.members}
+
+
+@pytest.mark.parametrize("mention", [apart, inside])
+def test_stories_that_share_only_everyday_words_stay_apart(mention):
+    names = ["停水", "云朵芋泥挞", "蓝莓星球"]
+    stream = Stream(prose, mention).chatter(range(14, LAST + 1), size=120)
+    for name, size in zip(names, (40, 20, 12), strict=True):
+        stream.plant(name, size)
+    assert terms(hotterms.rank(stream.frame())) == names

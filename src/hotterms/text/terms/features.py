@@ -93,6 +93,8 @@ def features(mined: Mined, shortlist: Shortlist, figures: Figures, counts: Ints)
     }
     background = np.median(cosine, axis=1)
     pairs |= extremes("background", background[first], background[second])
+    usual = np.maximum(background[first], background[second])
+    pairs["cosine above background"] = (cosine[first, second] - usual) / (1.01 - usual)
     pairs |= extremes("coherence", terms["coherence"][first], terms["coherence"][second])
     for name in ("count", "length of documents"):
         pairs[f"least {name}"] = np.minimum(terms[name][first], terms[name][second])
