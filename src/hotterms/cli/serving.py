@@ -1,5 +1,7 @@
 """The command that serves rankings over HTTP."""
 
+import sys
+import threading
 from typing import Any
 
 import click
@@ -12,7 +14,7 @@ from hotterms.options import RANK
 
 
 @click.command()
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any but a loopback one needs a token.")
 @click.option(
     "--port",
@@ -29,7 +31,7 @@ from hotterms.options import RANK
 def serve(
     sources: tuple[str, ...], host: str, port: int, token: str | None, board: BoardSettings, **defaults: Any
 ) -> None:
-    """Serve a dashboard and a JSON API for files or a store.
+    """Open a page to drop files on; or serve a dashboard and a JSON API for files or a store.
 
     The ranking options are the defaults for requests. An empty folder is served as a new store.
     """
@@ -38,5 +40,8 @@ def serve(
     def announce(address: str) -> None:
         clear_progress()
         click.echo(Message("server.ready", address=address).text, err=True)
+        if not sources and sys.stderr.isatty():
+            # Some launchers return only once the browser is closed.
+            threading.Thread(target=click.launch, args=[address], daemon=True).start()
 
     server.serve(list(sources), defaults, host=host, port=port, token=token, board=board, ready=announce)

@@ -12,7 +12,7 @@ from hotterms.support import progress
 try:
     import uvicorn
 
-    from hotterms.server.routes import create_app
+    from hotterms.server import app, routes
 except ModuleNotFoundError as missing:
     if missing.name not in ("fastapi", "pydantic", "starlette", "uvicorn"):
         raise
@@ -32,20 +32,22 @@ def serve(
     board: BoardSettings,
     ready: Callable[[str], None],
 ) -> None:
-    """Serve until interrupted. `ready` gets the address once the first answer has been computed."""
+    """Serve until interrupted; without sources, the app. `ready` gets the address once the first answer is computed."""
     local = is_loopback(host)
     if not local and not token:
         raise Error("server.needs_token", host=host)
     if token is not None and not TOKEN.fullmatch(token):
         raise Error("server.weak_token")
-    service = Service(sources, defaults, board)
-    app = Guard(create_app(service, locked=bool(token)), local=local, token=token, board_token=board.board_token)
+    service = Service(sources, defaults, board) if sources else None
+    routed = routes.create_app(service, locked=bool(token)) if service else app.create_app(defaults, locked=bool(token))
+    guard = Guard(routed, local=local, token=token, board_token=board.board_token)
     # No access log: a query string can hold search terms, or a token put there by mistake.
-    config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=10)
+    config = uvicorn.Config(guard, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=10)
     with _listen(host, port) as listener:
-        service.warm_up()
+        if service:
+            service.warm_up()
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        watching, progress.listeners[:] = progress.listeners[:], []  # Nobody watches a request's progress.
+        watching, progress.listeners[:] = progress.listeners[:], []  # The terminal shows no request's progress.
         try:
             with contextlib.suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])

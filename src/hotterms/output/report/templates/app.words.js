@@ -1,0 +1,81 @@
+// The word lists, and the buttons on each row that add to them. As the history's state, Back undoes a change to them.
+const SEPARATOR = /=>|[,，、=|\t]/;
+const wordLists = () => history.state?.words ?? {};
+let mergingInto = null;
+let realTerms = new Map();
+
+function setWords(name, entries) {
+  choose({}, { words: { ...wordLists(), [name]: [...new Set(entries.map((entry) => entry.trim()).filter(Boolean))] } });
+}
+
+const addWords = (name, entries) => setWords(name, [...(wordLists()[name] ?? []), ...entries]);
+
+function showWordLists() {
+  const counts = all("[data-list]").map((box) => {
+    const entries = wordLists()[box.dataset.list] ?? [];
+    box.value = entries.join("\n");
+    return entries.length && `${box.parentElement.firstChild.data.trim()} ${entries.length}`;
+  });
+  byId("word-count").textContent = counts.filter(Boolean).join(" · ");
+  notify();
+}
+
+// Shows a notice with one button, or with no arguments takes it away. Either ends a merge that was begun.
+function notify(text, label, action) {
+  const [message, button] = byId("notice").children;
+  byId("notice").hidden = !text;
+  message.textContent = text ?? "";
+  Object.assign(button, { textContent: label ?? "", onclick: () => action() });
+  mergingInto = null;
+  document.body.classList.remove("merging");
+}
+
+const offerUndo = (text) => notify(text, say("undo"), () => history.back());
+
+const rowActions = {
+  explain: (term) => goToView("explain", { subject: term }),
+  track: (term) => goToView("track", { terms: term }),
+  ignore(term) {
+    // A term such as /api/ would be taken for a pattern.
+    addWords("ignore", [/^\/.+\/$/.test(term) ? `/^${term.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&")}$/` : term]);
+    offerUndo(say("ignored", { term }));
+  },
+  merge(term) {
+    const into = mergingInto;
+    if (SEPARATOR.test(term)) notify(say("no_merging", { term }), say("cancel"), notify);
+    else if (into === term) notify();
+    else if (into) {
+      addWords("merge", [`${into}, ${term}`]);
+      offerUndo(say("merged", { term: into, other: term }));
+    } else {
+      notify(say("merging", { term }), say("cancel"), notify);
+      mergingInto = term;
+      document.body.classList.add("merging");
+    }
+  },
+};
+
+function addRowActions(result) {
+  const buttons = byId("row-actions").content.firstElementChild;
+  for (const story of all(".story[data-term]", result)) story.querySelector(".term").parentElement.append(buttons.cloneNode(true));
+}
+
+async function loadWords(input) {
+  const [[file], name] = [input.files, input.dataset.load];
+  input.value = "";
+  const response = await request(route(`words/${name}`), { method: "POST", body: file });
+  addWords(name, await response.json());
+}
+
+main.addEventListener("click", ({ target }) => {
+  const term = target.closest(".story")?.dataset.term;
+  rowActions[target.dataset.act]?.(realTerms.get(term) ?? term);
+});
+form.addEventListener("change", ({ target }) => {
+  if (target.dataset.list) setWords(target.dataset.list, target.value.split("\n"));
+  if (target.dataset.load) attempt(() => loadWords(target));
+});
+form.addEventListener("click", ({ target: { dataset } }) => {
+  // With the mark, Notepad and Excel know the encoding.
+  if (dataset.keep) download(`${dataset.keep}.txt`, new Blob(["\ufeff", ...(wordLists()[dataset.keep] ?? []).map((entry) => `${entry}\n`)]));
+});
