@@ -10,7 +10,7 @@ from hotterms.options import Options
 from hotterms.pipeline.sources import open_table
 from hotterms.reading.words import Words
 from hotterms.tables import logs
-from hotterms.tables.numbering import Numbering
+from hotterms.tables.numbering import Vocabulary
 
 DAYS = [datetime(2024, 3, day) for day in range(1, 6)]
 SPANS = [Span(day, day + timedelta(days=1)) for day in DAYS]
@@ -43,8 +43,7 @@ def test_counts_are_those_of_a_counter(rows, grouped, few):
 @settings(derandomize=True, max_examples=50, deadline=None)
 @given(st.lists(st.lists(st.integers(0, 300).map(str), max_size=200)))
 def test_each_term_keeps_one_number_of_its_own(columns):
-    numbering = Numbering()
-    pairs = {
-        pair for each in columns for pair in zip(each, numbering.of(pl.Series(each, dtype=pl.String)), strict=True)
-    }
-    assert len(pairs) == len({term for term, _ in pairs}) == len({number for _, number in pairs})
+    vocabulary = Vocabulary()
+    encoded = [vocabulary.encode(pl.Series(each, dtype=pl.String)) for each in columns]
+    assert [vocabulary.decode(numbers).to_list() for numbers in encoded] == columns
+    assert len({number for each in encoded for number in each}) == len({term for each in columns for term in each})

@@ -59,14 +59,14 @@ class Counting(Protocol):
     """A table that may have a quicker way to a span's counts than through its rows."""
 
     def counted(self, span: Span) -> list[pl.DataFrame] | None:
-        """Results of `count_terms` that add up to that of the span's rows."""
+        """Results of `count_terms` that add up to that of the span's rows; with a `number` if each term has one."""
 
 
 def with_merges(rows: pl.DataFrame, words: Words) -> pl.DataFrame:
     if not words.merge:
         return rows
     names = {spelling: group[0] for group in words.merge for spelling in group}
-    return rows.with_columns(pl.col("term").cast(pl.String).replace(names))
+    return rows.drop("number", strict=False).with_columns(pl.col("term").cast(pl.String).replace(names))
 
 
 def count_terms(rows: pl.DataFrame) -> pl.DataFrame:
@@ -137,9 +137,8 @@ class LocalLog:
         if self._kept and (known := self._kept.get(span)) is not None:
             return cast(pl.DataFrame, known)
         counts = self._cached(span)
-        terms = counts["term"]
-        numbers = terms.to_physical() if terms.dtype == pl.Categorical else pl.Series(self._numbering.of(terms))
-        counts = counts.hstack([numbers.alias("number")])
+        if "number" not in counts.columns:
+            counts = counts.hstack([pl.Series("number", self._numbering.of(counts["term"]))])
         if self._kept:
             self._kept.put(span, counts, _size(counts))
         return counts

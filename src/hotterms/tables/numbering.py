@@ -22,17 +22,25 @@ class Numbering:
         self._last, self._lock = 0, threading.Lock()
 
     def of(self, terms: pl.Series) -> NDArray[np.uint32]:
+        return self.add(terms)[0]
+
+    def add(self, terms: pl.Series) -> tuple[NDArray[np.uint32], Ints]:
+        """Their numbers, which count from 1, and for each number that is new a place where its term is."""
         hashes = terms.hash().to_numpy() | np.uint64(1)  # Zero marks an empty slot.
         with self._lock:
             if len(self._hashes) <= 2 * (most := self._last + len(terms)):
                 self._resize(1 << (2 * most + 1).bit_length())
             slots = self._place(hashes)
             numbers = self._numbers[slots]
-            new = np.flatnonzero(numbers == 0)
-            self._numbers[slots[new]] = np.arange(len(new)) + self._last + 1
+            unknown = np.flatnonzero(numbers == 0)
+            slots = slots[unknown]
+            self._numbers[slots] = unknown  # Of a term that is there twice, one place stays.
+            once = self._numbers[slots] == unknown
+            new = unknown[once]
+            self._numbers[slots[once]] = np.arange(len(new)) + self._last + 1
             self._last += len(new)
-            numbers[new] = self._numbers[slots[new]]  # A new term may be there twice.
-        return numbers
+            numbers[unknown] = self._numbers[slots]
+        return numbers, new
 
     def _resize(self, size: int) -> None:
         used = np.flatnonzero(self._hashes)
@@ -52,3 +60,19 @@ class Numbering:
             left = left[table[tried] != wanted]
             slots[left] = (slots[left] + 1) & mask
         return slots
+
+
+class Vocabulary:
+    """Terms are held as numbers, so that memory goes to each term once."""
+
+    def __init__(self) -> None:
+        self._numbering, self._terms = Numbering(), pl.Series([""])
+
+    def encode(self, terms: pl.Series) -> pl.Series:
+        numbers, new = self._numbering.add(terms)
+        self._terms.append(terms.gather(new) + "")  # A copy, which lets the batch's text go.
+        return pl.Series(terms.name, numbers)
+
+    def decode(self, numbers: pl.Series) -> pl.Series:
+        self._terms = terms = self._terms.rechunk()
+        return terms.gather(numbers).alias(numbers.name)
