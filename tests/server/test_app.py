@@ -210,6 +210,32 @@ def test_a_row_leads_to_its_explanation_and_a_tab_to_the_timeline(page):
     assert "2024-03-08 to 2024-03-10" in downloaded(page, "[data-save=html]").decode()
 
 
+def test_terms_are_tracked_and_sides_compared(page):
+    open_files(
+        page,
+        {
+            "log.csv": LOG.with_columns(
+                stars=pl.when(pl.col("term") == "spam").then(1).otherwise(pl.int_range(pl.len()) % 5 + 1)
+            )
+        },
+    )
+    act(page, "track", "停电")
+    expect(page.locator(".courses td b")).to_have_text(["停电"])
+    page.fill("[name=terms]", "停电，spam、news")
+    page.press("[name=terms]", "Enter")
+    expect(page.locator(".courses td b")).to_have_text(["停电", "spam", "news"])
+    page.click("button[data-view=compare]")
+    expect(page.locator("#setup .empty")).to_contain_text("Add a condition")
+    add_condition(page, "this", "stars", ">", "7")
+    expect(page.locator(".question")).to_contain_text("No row meets “These rows”")
+    page.get_by_label("Remove stars>7").click()
+    add_condition(page, "this", "stars", "<=", "1")
+    expect(page.locator(".side.this .term").first).to_have_text("spam")
+    act(page, "ignore", "spam")
+    expect(page.locator(".side.this .term", has_text="spam")).to_have_count(0)
+    assert downloaded(page, "[data-save=xlsx]").startswith(b"PK")
+
+
 def test_the_token_is_asked_for_first_and_files_that_are_gone_are_asked_for_again(browser):
     with serving(token=TOKEN) as client, visit(browser, str(client.base_url), locale="en", expected="404") as page:
         assert not page.is_visible(".drop")

@@ -1,6 +1,5 @@
 """What the page shows for the choices in its address: the files as they were read, and a result or a question."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,8 +41,7 @@ class Found:
 
 def call_for(view: str, chosen: dict[str, Any]) -> Call:
     """Here `term` is always the column, and the term to explain is `subject`."""
-    terms = [term for term in map(str.strip, re.split("[,，、]", chosen.get("terms", ""))) if term]
-    return call_of(view, chosen, {"term": chosen.get("subject"), "terms": terms})
+    return call_of(view, chosen, {"term": chosen.get("subject"), "terms": chosen.get("terms", "").split("、")})
 
 
 def answer(workspace: Workspace, view: str, chosen: dict[str, Any], say: Phrases) -> dict[str, Any]:

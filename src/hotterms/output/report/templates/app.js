@@ -91,7 +91,7 @@ function showAnswer({ setup, asked, result = "", lengths = {}, unmasked = {} }) 
     option.dataset.default ??= option.text;
     option.text = lengths[name] && !address().has(name) ? say("automatic", { what: lengths[name] }) : option.dataset.default;
   }
-  for (const control of all("nav [data-option], #word-lists [data-option], .sides [data-option]")) {
+  for (const control of all("nav [data-option], #word-lists [data-option], #sides [data-option]")) {
     if (!control.classList.toggle("asked", asked.includes(control.dataset.option))) continue;
     reveal(control);
     if (byId("rare").contains(control)) showRare(true);

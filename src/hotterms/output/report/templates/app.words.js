@@ -57,7 +57,7 @@ const rowActions = {
 
 function addRowActions(result) {
   const buttons = byId("row-actions").content.firstElementChild;
-  for (const story of all(".story[data-term]", result)) story.querySelector(".term").parentElement.append(buttons.cloneNode(true));
+  for (const term of all(".story > .line .term", result)) term.parentElement.append(buttons.cloneNode(true));
 }
 
 async function loadWords(input) {
@@ -68,8 +68,9 @@ async function loadWords(input) {
 }
 
 main.addEventListener("click", ({ target }) => {
-  const term = target.closest(".story")?.dataset.term;
-  rowActions[target.dataset.act]?.(realTerms.get(term) ?? term);
+  if (!target.dataset.act) return;
+  const term = termOf(target.closest(".story"));
+  rowActions[target.dataset.act](realTerms.get(term) ?? term);
 });
 form.addEventListener("change", ({ target }) => {
   if (target.dataset.list) setWords(target.dataset.list, target.value.split("\n"));
