@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -62,6 +62,11 @@ class Phrases:
     def moment(self, when: datetime) -> str:
         """Rows that have only dates are read as midnight."""
         return labels.moment(when).removesuffix(" 00:00")
+
+    def start(self, when: datetime, windows: Sequence[Span]) -> str:
+        """The window that starts then: by its name if it is a month or more of the calendar, else by that time."""
+        name = next((self.span(window) for window in windows if window.start == when), self("to"))
+        return labels.start(when, windows) if self("to") in name else name
 
     def spans(self, spans: Iterable[Span]) -> list[str]:
         return _names(self, tuple(spans))
