@@ -69,6 +69,14 @@ def test_what_has_cooled_has_a_sheet_and_a_chart():
     assert sheets(days, "en")["cooled"].select("start", "term").rows() == [(made.START, "大雪")]
 
 
+def test_a_tracks_charts_have_its_counts_and_shares():
+    track = made.KINDS["track"](made.row("storm"))
+    course = track.courses[0]
+    for (cached, _), values in zip(charts(track), (course.counts, course.shares), strict=True):
+        figures = cached[2 + len(track.windows) :][: len(values)]
+        assert (cached[1], list(map(float, figures))) == ("storm", pytest.approx(values))
+
+
 def test_a_rankings_charts_have_its_figures():
     (bars, _), (lines, _) = charts(made.ranking(made.row("storm", count=90), made.row("flood", 2, expected=7.5)))[:2]
     assert bars[1:] == ["Count", "storm", "flood", "90", "40", "Expected", "storm", "flood", "2", "7.5"]

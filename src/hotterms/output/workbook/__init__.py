@@ -60,7 +60,8 @@ def _about(result: Views, say: Phrases) -> Iterator[tuple[str, str]]:
         elif isinstance(message := getattr(result, name, None), Message):
             yield _word(say, name, "column"), say.note(message)
         elif isinstance(value, dict):
-            for inner, text in _facts(value, say, "fact", "column"):
+            roles = () if name == "origins" else ("fact", "column")  # Those are by term.
+            for inner, text in _facts(value, say, *roles):
                 yield say.note(Message("workbook.within", outer=_word(say, name, "fact", "column"), inner=inner)), text
         else:
             yield from _facts({name: value}, say, "column")

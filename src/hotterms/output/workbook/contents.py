@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from hotterms.model.findings import Group, RankingData, Row, Span
+from hotterms.model.findings import Course, Group, RankingData, Row, Span
 from hotterms.output import data, labels
 from hotterms.output.report import outline
 from hotterms.output.report.phrases import Phrases
@@ -77,12 +77,18 @@ def _bars(title: str, stories: Sequence[Any], fields: Sequence[str], say: Phrase
 
 
 def _track(track: Any, say: Phrases) -> Contents:
-    windows, lines = _starts(track.windows, say), dict[str, dict[str, list[float]]]()
+    """Counts and shares: of all the terms together or, under `by`, of each term by group."""
+    lines: dict[str, dict[str, Course]] = {}
     for each in track.courses:
         title, name = (say("track"), each.term) if each.group is None else (each.term, each.group or say("blank"))
-        lines.setdefault(title, {})[name] = each.counts
-    largest = {title: sorted(own.items(), key=lambda line: -sum(line[1]))[:_MOST_BARS] for title, own in lines.items()}
-    return {"summary": track.summary}, [Chart(title, "line", windows, dict(own)) for title, own in largest.items()]
+        lines.setdefault(title, {})[name] = each
+    windows, charts = _starts(track.windows, say), []
+    for title, courses in lines.items():
+        largest = sorted(courses.items(), key=lambda line: -line[1].total)[:_MOST_BARS]
+        counts, shares = {name: each.counts for name, each in largest}, {name: each.shares for name, each in largest}
+        charts.append(Chart(f"{title} · {say('count')}", "line", windows, counts))
+        charts.append(Chart(f"{title} · {say('share')}", "line", windows, shares, "0.00%"))
+    return {"summary": track.summary}, charts
 
 
 def _comparison(comparison: Any, say: Phrases) -> Contents:
@@ -90,11 +96,11 @@ def _comparison(comparison: Any, say: Phrases) -> Contents:
     for segment in comparison.segments[: 2 * _MOST_GROUPS]:
         rows, side = segment.rows[:_MOST_BARS], say.note(comparison.side_name(segment.side))
         shares = {
-            f"{side} (%)": _rounded([100 * row.count / segment.voices for row in rows]),
-            f"{say('other_side')} (%)": _rounded([100 * row.history / segment.other_voices for row in rows]),
+            side: [row.count / segment.voices for row in rows],
+            say("other_side"): [row.history / segment.other_voices for row in rows],
         }
         title = _title(say("more_in", side=side), segment.group, say)
-        charts.append(Chart(title, "bar", [row.term for row in rows], shares))
+        charts.append(Chart(title, "bar", [row.term for row in rows], shares, "0.0%"))
     return {}, charts
 
 

@@ -11,7 +11,7 @@ from hotterms.output.report.quotes import is_wide
 
 _WIDEST = 80
 _NUMBER_FORMATS = {"score": "0.000", "expected": "#,##0.0", "confidence": "0.00", "share": "0.00%"}
-_NUMBER_FORMATS |= {"cooling": "0.000", "half_life": "0.0", "story": "0"}
+_NUMBER_FORMATS |= {"cooling": "0.000", "half_life": "0.0", "story": "0", "other_share": "0.00%"}
 _HEADING = {"bold": True, "bottom": 1, "bg_color": "#F2F2F2"}
 _COLOURS = ("#C8381A", "#2C6A9B", "#2E9467", "#D19A12", "#9562C4", "#1FA6B5", "#D668A2", "#6D675F")
 _CHART_WIDTH, _CHART_HEIGHT, _ROW_HEIGHT = 860, 360, 20
