@@ -200,6 +200,16 @@ def test_every_chart_saves_as_a_picture(kind, opened):
             assert page.evaluate(RED_PIXELS, base64.b64encode(saved.value.path().read_bytes()).decode()) > 100
 
 
+def test_a_phone_saves_the_same_picture_as_a_desktop(opened):
+    pictures = set()
+    for width in (380, 1200):
+        with opened(KINDS["track"](row("storm")), viewport={"width": width, "height": 700}) as page:
+            with page.expect_download() as saved:
+                page.locator(".save").first.click()
+            pictures.add(saved.value.path().read_bytes())
+    assert len(pictures) == 1
+
+
 def test_a_word_of_the_cloud_opens_its_story_whatever_the_filter(opened):
     with opened(ranking(*STORIES)) as page:
         page.fill("[name=filter]", "瑞幸")

@@ -36,7 +36,8 @@
     const card = Object.assign(document.createElement("div"), { className: chart.closest(".hot") ? "print hot" : "print" });
     card.append(Object.assign(document.createElement("h2"), { textContent: chart.dataset.chart }), chart.cloneNode(true));
     const body = document.createElement("body");
-    const { offsetWidth: width, offsetHeight: height } = document.body.appendChild(card);
+    // A phone lays the card out more tightly than the image will, so it gets room to spare, which is cut off below.
+    const [width, height] = [document.body.appendChild(card).offsetWidth, card.offsetHeight + 400];
     body.append(...all("style").map((sheet) => sheet.cloneNode(true)), card);
 
     const image = new Image();
@@ -45,7 +46,11 @@
     image.src = `data:image/svg+xml,${encodeURIComponent(`<svg xmlns="${SVG}" width="${width}" height="${height}">${scene}</svg>`)}`;
     await image.decode();
     const canvas = Object.assign(document.createElement("canvas"), { width: SHARPNESS * width, height: SHARPNESS * height });
-    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+    const context = canvas.getContext("2d");
+    context.drawImage(image, 0, 0, canvas.width, canvas.height);
+    const drawn = context.getImageData(0, 0, canvas.width, canvas.height);
+    canvas.height = Math.floor(drawn.data.lastIndexOf(255) / 4 / canvas.width);
+    context.putImageData(drawn, 0, 0);
     return canvas.toDataURL("image/png");
   }
 
