@@ -92,11 +92,14 @@ def _days(plan: Plan, before: Span) -> Days:
 
 def count_in(lister: Lister, rows: Sequence[Row], span: Span) -> Lookup:
     """The terms of these rows in one span, counted all at once."""
-    columns = {term: i for i, term in enumerate(dict.fromkeys(row.term for row in rows))}
-    found = lister.count(list(columns), [span]) if columns else {}
+    columns: dict[Group, dict[str, int]] = {}
+    for row in rows:
+        own = columns.setdefault(row.group, {})
+        own.setdefault(row.term, len(own))
+    found = lister.count_own({group: list(own) for group, own in columns.items()}, [span]) if rows else {}
 
     def lookup(group: Group, term: str) -> Count:
         series = found.get(group)
-        return Count(series.counts.item(0, columns[term]), series.voices.item(0)) if series else Count(0, 0)
+        return Count(series.counts.item(0, columns[group][term]), series.voices.item(0)) if series else Count(0, 0)
 
     return lookup

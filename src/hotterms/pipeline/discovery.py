@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -116,6 +116,11 @@ class TextLister:
         trie, columns = self._lexicon.trie_of(terms)
         counted = self._corpus.count(trie, spans).items()
         return {group: Series(each.counts[:, columns], each.voices) for group, each in counted}
+
+    def count_own(self, terms: Mapping[Group, Sequence[str]], spans: Sequence[Span]) -> dict[Group, Series]:
+        tries = {group: self._lexicon.trie_of(own) for group, own in terms.items()}
+        counted = self._corpus.count({group: trie for group, (trie, _) in tries.items()}, spans).items()
+        return {group: Series(each.counts[:, tries[group][1]], each.voices) for group, each in counted}
 
     def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
         trie, columns = self._lexicon.trie_of(terms)

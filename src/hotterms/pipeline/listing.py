@@ -1,6 +1,6 @@
 """What the steps for text and those for a term log both give back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple, Protocol
@@ -67,6 +67,9 @@ class Lister(Protocol):
 
     def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
         """Count these terms as a list does, in each group that has rows in any of the spans."""
+
+    def count_own(self, terms: Mapping[Group, Sequence[str]], spans: Sequence[Span]) -> dict[Group, Series]:
+        """The same for each group's own terms. To count all in each would cost groups times terms."""
 
     def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
         """The time of each term's first row in the span. What is never seen is left out."""

@@ -1,7 +1,7 @@
 """The lists of a term log, where each cell is already a term."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 import numpy as np
@@ -44,10 +44,11 @@ class LogLister:
 
     def count(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Series]:
         names = list(map(self._name, terms))
-        distinct = list(dict.fromkeys(names))
-        columns = list(map(distinct.index, names))
-        found = self._log.count(spans).items()
-        return {group: Series(counts.series(distinct)[:, columns], counts.voices) for group, counts in found}
+        return {group: _series(counts, names) for group, counts in self._log.count(spans).items()}
+
+    def count_own(self, terms: Mapping[Group, Sequence[str]], spans: Sequence[Span]) -> dict[Group, Series]:
+        found = self._log.count(spans)
+        return {group: _series(found[group], list(map(self._name, terms[group]))) for group in terms if group in found}
 
     def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
         names = {term: self._name(term) for term in terms}
@@ -114,3 +115,8 @@ class _Contrast:
             other.terms.cast(pl.String), pl.Series(other.window), default=0
         )
         return own._replace(baselines={"history": theirs.to_numpy()})
+
+
+def _series(counts: LogCounts, names: list[str]) -> Series:
+    columns = {name: i for i, name in enumerate(dict.fromkeys(names))}
+    return Series(counts.series(list(columns))[:, [columns[name] for name in names]], counts.voices)

@@ -1,7 +1,8 @@
 """When two names mean one story."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from hotterms.support.han import has_han
 
@@ -18,6 +19,33 @@ def same_story(ours: Sequence[str], theirs: Sequence[str]) -> bool:
         if holds(b[0].casefold(), name) or name in map(str.casefold, b[1 : 1 + _CLOSEST]):
             return True
     return False
+
+
+class NameIndex:
+    """Finds the few stories that a row may tell, so that it need not be compared with all."""
+
+    def __init__(self, stories: Iterable[tuple[Sequence[str], Sequence[str]]]) -> None:
+        """Each is given as the terms that it has had, and its related terms."""
+        self._by_term: dict[str, list[int]] = {}
+        self._by_part: dict[str, list[int]] = {}
+        for at, (terms, related) in enumerate(stories):
+            for term in terms:
+                self._by_term.setdefault(term.casefold(), []).append(at)
+            for part in {*map(str.casefold, related[:_CLOSEST]), *(part for term in terms for part in _parts(term))}:
+                self._by_part.setdefault(part, []).append(at)
+
+    def near(self, term: str, related: Sequence[str]) -> list[int]:
+        """The places of all for which `same_story` may hold, and of those that have had one of the related terms."""
+        names = [*_parts(term), *map(str.casefold, related)]
+        found = {at for name in names for at in self._by_term.get(name, ())}
+        return sorted(found.union(self._by_part.get(term.casefold(), ())))
+
+
+def _parts(term: str) -> list[str]:
+    """All that it `holds`, in lower case."""
+    name = term.casefold()
+    edges = [at for at in range(len(name) + 1) if not _inside_word(name, at)]
+    return [name[start:end] for start, end in combinations(edges, 2)]
 
 
 def holds(longer: str, shorter: str) -> bool:

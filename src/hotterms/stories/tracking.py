@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from hotterms.model.findings import Group, Kind, Row, Span
-from hotterms.stories.names import holds, same_story
+from hotterms.stories.names import NameIndex, holds, same_story
 
 _NAMES_KEPT = 20
 _MINOR = 1 / 5
@@ -73,16 +73,14 @@ class Tracker:
         ended = window.start - self._patience
         self.tracks = [track for track in self.tracks if track.until > ended - max(self._lateness, self._absence)]
         going = [track for track in self.tracks if track.until > ended]
-        by_group: dict[Group, list[Track]] = {}
-        for track in going:
-            by_group.setdefault(track.group, []).append(track)
+        near = self._index(going)
         by_term = {(track.group, term): track for track in reversed(going) for term in track.terms}
         absent = (track for track in self.tracks if ended - self._absence < track.until <= ended)
         resting = {(track.group, term): track for track in absent for term in track.terms}
         earlier = [
             by_term.get((row.group, row.term))
             or (resting.get((row.group, row.term)) if row.status != "new" else None)
-            or self._renamed(row, by_group.get(row.group, []), window, count)
+            or self._renamed(row, near(row), window, count)
             for row in rows
         ]
         tracks = [track or self._begin(row, window) for row, track in zip(rows, earlier, strict=True)]
@@ -90,10 +88,20 @@ class Tracker:
             track.extend(row, window.end)
         return [Match(track.id, known is None) for track, known in zip(tracks, earlier, strict=True)]
 
-    def _renamed(self, row: Row, tracks: list[Track], window: Span, count: Count | None) -> Track | None:
+    def _index(self, tracks: list[Track]) -> Callable[[Row], list[Track]]:
         """The terms of a log are what they are; those of a text grow and swap places with their related terms."""
-        if self._kind == "term":
-            return None
+        by_group: dict[Group, list[Track]] = {}
+        for track in tracks if self._kind == "text" else ():
+            by_group.setdefault(track.group, []).append(track)
+        names = {group: NameIndex((each.terms, each.related) for each in own) for group, own in by_group.items()}
+
+        def near(row: Row) -> list[Track]:
+            places = names[row.group].near(row.term, row.related) if row.group in names else []
+            return [by_group[row.group][at] for at in places]
+
+        return near
+
+    def _renamed(self, row: Row, tracks: list[Track], window: Span, count: Count | None) -> Track | None:
         names = [row.term, *row.related]
         alike = (each for each in tracks if any(same_story(names, [term, *each.related]) for term in each.terms))
         found = next((each for each in alike if count is None or _was_in_use(row, each, window, count)), None)
