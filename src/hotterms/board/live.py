@@ -6,9 +6,8 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import datetime, timedelta
 
-from hotterms.board import standings
 from hotterms.board.editing import Edits
 from hotterms.board.feed import Feed
 from hotterms.board.settings import OPTIONS, BoardSettings
@@ -34,7 +33,9 @@ _STEPS_A_WINDOW, _MOST_STEPS = 4, 8
 """A board that nobody has asked for a while goes over its last two windows."""
 _ROWS = {"text": 30, "term": 200}
 """How many rows of a window are followed. A log's are cheap, and a block may cover many of them."""
-_TIMES = ("until", "began", "warm_since", "listed_since", "left")
+_LONGEST_HALF_LIFE = timedelta(hours=12)
+"""By default. A long window holds a story long enough by itself."""
+_TIMES = ("peak", "until", "began", "warm_since", "listed_since", "left")
 
 
 class Board:
@@ -90,43 +91,47 @@ class Board:
 
     def refresh(self, table: Table, state: State, edits: Edits, version: object, left_out: object = None) -> Standings:
         """Changes `state`. `version` changes with the rows, and `left_out` when rows that have counted no longer do."""
-        options = replace(self.options, top=max(_ROWS[table.reading.kind], 2 * self._places))
-        plan = None
-        with suppress(NoData):
+        options, review = (
+            replace(self.options, top=max(_ROWS[table.reading.kind], 2 * self._places)),
+            self._settings.review,
+        )
+        lister, plan = lister_for(LocalEngine(table, self._cache), options), None
+        with suppress(NoData):  # Without a history there are no stories yet, but there may be pins.
             plan = plan_live(table, options)
         end = plan.window.end if plan else rolling_end(table, options)
         window = plan.step if plan else Length.of(options.window or DAY)
-        clock = datetime.fromisoformat(state["as_of"]) if state.get("as_of") else None
-        stories = Stories(_stories(state), clock, window.at_most, self._half_life or window.at_most)
-        basis = _digest(
-            (left_out, Words.of(options), options.history, options.author, options.min_confidence, options.copies)
-        )
-        again = state.get("basis") != basis or (clock is not None and end < clock)
-        if again:
-            stories.start_over()
-        if (ranked := _digest((version, end))) != state.get("ranked") or again:
-            self._catch_up(
-                stories, table, options, plan, Span(window.before(end), end), None if again and state else edits
-            )
-        stories.place(edits, self._places, review=self._settings.review)
-        state |= {"format": _FORMAT, "as_of": end.isoformat(), "basis": basis, "ranked": ranked}
-        state["stories"] = json.loads(json.dumps(list(map(vars, stories.all)), default=datetime.isoformat))
-        rows = standings.listed(stories, edits, review=self._settings.review)
-        waiting = stories.waiting(edits) if self._settings.review else []
-        pins = {each.key: pin.id for each in stories.all if (pin := edits.about("pin", each.names))}
-        return Standings(end, rows, waiting, window, Feed.of(table.calendar, options, self._settings), pins)
+        clock = datetime.fromisoformat(state["as_of"]) if state else None
+        half_life = self._half_life or min(2 * window.at_most, _LONGEST_HALF_LIFE)
+        stories = Stories(_stories(state), clock, window.at_most, half_life)
 
-    def _catch_up(
-        self, stories: Stories, table: Table, options: Options, plan: Plan | None, newest: Span, edits: Edits | None
-    ) -> None:
-        """With `edits`, places are given on the way, as if each window had been asked for."""
-        lister = lister_for(LocalEngine(table, self._cache), options)
-        for window in _due(newest, stories.clock):
+        choices = (
+            Words.of(options),
+            window.at_most,
+            options.history,
+            options.author,
+            options.min_confidence,
+            options.copies,
+        )
+        marks = {"choices": _digest(choices), "left_out": _digest(left_out), "rows": _digest((version, end))}
+        changed = {name for name, mark in marks.items() if state.get(name, mark) != mark}
+        if "choices" in changed or (clock and end < clock):
+            stories.start_over()
+        elif "left_out" in changed:
+            stories.recount(functools.partial(_count_terms, lister))
+        goes_back = bool(state) and (stories.clock is None or "left_out" in changed)
+        newest, by_days = Span(window.before(end), end), bool(plan and not plan.live)
+        for due in _due(newest, None if goes_back else clock, by_days) if changed or not state else ():
             self._cache.begin_run()
-            rows = _rows(lister, replace(plan, window=window)) if plan else []
-            stories.observe(table.reading.kind, rows, window, functools.partial(_count, lister))
-            if edits and window != newest:
-                stories.place(edits, self._places, review=self._settings.review)
+            rows = _rows(lister, replace(plan, window=due)) if plan else []
+            stories.observe(table.reading.kind, rows, due, functools.partial(_count, lister))
+            if due.end < end and not goes_back:  # As if it had been asked for then.
+                stories.place(edits, self._places, review=review)
+        stories.place(edits, self._places, review=review)
+
+        saved = json.loads(json.dumps(list(map(vars, stories.all)), default=datetime.isoformat))
+        state |= {"format": _FORMAT, "as_of": end.isoformat(), **marks, "stories": saved}
+        feed = Feed.of(table.calendar, options, self._settings)
+        return Standings.of(stories, edits, window, feed, review=review)
 
 
 def term_of(store: Store, subject: str) -> str:
@@ -140,10 +145,10 @@ def term_of(store: Store, subject: str) -> str:
     return str(renamed[-1].term) if renamed else subject
 
 
-def _due(newest: Span, clock: datetime | None) -> Iterator[Span]:
+def _due(newest: Span, clock: datetime | None, by_days: bool) -> Iterator[Span]:
     """The newest window, after those that have passed unseen. Bare dates move by whole days."""
     step = (newest.end - newest.start) / _STEPS_A_WINDOW
-    if newest.start.time() == newest.end.time() == time():
+    if by_days:
         step = max(step // DAY, 1) * DAY
     for back in range(_MOST_STEPS, 0, -1):
         if clock is None or newest.end - back * step >= clock + step / 2:
@@ -162,6 +167,11 @@ def _rows(lister: Lister, plan: Plan) -> list[Row]:
 def _count(lister: Lister, row: Row, spans: Sequence[Span]) -> list[int]:
     series = lister.count([row.term], spans).get(row.group)
     return series.counts[:, 0].tolist() if series else [0] * len(spans)
+
+
+def _count_terms(lister: Lister, terms: list[str], span: Span) -> list[int]:
+    series = lister.count(terms, [span]).get(None)
+    return series.counts[0].tolist() if series else [0]
 
 
 def _stories(state: State) -> list[Story]:

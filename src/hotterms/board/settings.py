@@ -9,7 +9,7 @@ OPTIONS = ("tz", "where", "author", "window", "history", "min_confidence", "copi
 @dataclass(frozen=True)
 class BoardSettings:
     half_life: str | None = None
-    """In which a story that is no longer found loses half its heat. The default is the window's length."""
+    """In which a story that is no longer found loses half its heat. By default two windows, 12 hours at most."""
     review: bool = False
     """Whether a story must be approved before it is listed."""
     stale_after: str | None = None

@@ -29,6 +29,12 @@ class Standings:
     pins: dict[str, int] = field(default_factory=dict)
     """By a story's id, the decision that pins it."""
 
+    @classmethod
+    def of(cls, stories: Stories, edits: Edits, window: Length, feed: Feed, *, review: bool) -> "Standings":
+        pins = {each.key: pin.id for each in stories.all if (pin := edits.about("pin", each.names))}
+        waiting = stories.waiting(edits) if review else []
+        return cls(stories.clock, listed(stories, edits, review=review), waiting, window, feed, pins)
+
     def to_dict(self, top: int | None = None) -> Record:
         """What may be published: no document, and nothing that waits."""
         return self._heading() | {"rows": self.rows[:top]}

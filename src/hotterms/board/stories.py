@@ -1,7 +1,7 @@
 """The rules of a board: how its stories gain and lose heat, and which of them have a place."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
@@ -25,6 +25,8 @@ MARGIN = 1.25
 """How many times the heat of the coldest story it takes to displace it."""
 _LONGEST_REST = timedelta(minutes=40)
 _LONGEST_MOVE = timedelta(minutes=5)
+_MOST_HALF_LIVES = 500
+"""More would overflow."""
 _SIGMAS, _FEWEST = 3, 3
 _RISING, _COOLING = 1.1, 0.8
 
@@ -38,6 +40,10 @@ class Story(Track):
     shown: str = ""
     """That, without personal details."""
     heat: float = 0
+    peak: datetime | None = None
+    """The end of the window that gave it this heat, and its counts there."""
+    peak_count: int = 0
+    peak_expected: float = 0
     score: float = 0
     """Its lift in the latest window; 0 if it was not warm there."""
     hot: bool = False
@@ -65,10 +71,21 @@ class Stories:
         self._rest = min(2 * length / 3, _LONGEST_REST)
 
     def start_over(self) -> None:
-        """The heat came from rows that no longer count. Ids, names and places wait for what the rest will show."""
+        """The heat came from other options. Ids, names and places wait for what the rows will show now."""
         self.clock = None
         for story in self.all:
             story.heat, story.warm_since = 0, None
+
+    def recount(self, count: Callable[[list[str], Span], list[int]]) -> None:
+        """Rows have been taken out. A story loses the share of its heat that came from them."""
+        for story in self.all:
+            story.warm_since = None
+            if story.heat and story.peak:
+                left = max(count(story.names, Span(story.peak - self._length, story.peak)))
+                share = min(left / story.peak_count, 1)
+                is_story = left >= _FEWEST and left >= WARM * story.peak_expected
+                story.heat *= share if is_story or share == 1 else 0
+                story.peak_count = min(left, story.peak_count)
 
     def observe(self, kind: Kind, rows: Sequence[Row], window: Span, count: Count | None) -> None:
         """Cool by Newton's law up to the window's end, and warm the stories of its rows."""
@@ -83,18 +100,26 @@ class Stories:
             story.hot = story.id in hot
             if row := best.get(story.id):
                 story.score, story.count, story.expected = row.score, row.count, row.expected
-                story.heat, story.warm_since = max(story.heat, row.score), story.warm_since or now
+                story.warm_since = story.warm_since or now
+                if row.score >= story.heat:
+                    story.heat, story.peak, story.peak_count, story.peak_expected = (
+                        row.score,
+                        now,
+                        row.count,
+                        row.expected,
+                    )
                 story.qualified |= story.hot or now - story.warm_since >= HOLD * self._length
             else:
                 story.score, story.warm_since = 0, None
 
     def _advance(self, now: datetime) -> None:
+        """The clock may go back, to go over earlier windows again. The heat then cools to what it was."""
         if self.clock is not None:
             move = min(self._length / 12, _LONGEST_MOVE)
             for story in self.all:
                 if floor(now, move) > floor(self.clock, move):
                     story.previous_rank, story.previous_heat = story.rank, story.heat
-                story.heat *= 0.5 ** ((now - self.clock) / self._half_life)
+                story.heat *= 0.5 ** max((now - self.clock) / self._half_life, -_MOST_HALF_LIVES)
         self.clock = now
 
     def place(self, edits: Edits, places: int, *, review: bool) -> None:

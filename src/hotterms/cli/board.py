@@ -21,7 +21,7 @@ board_token = click.option(
 def with_board_settings(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the board's options, together as its argument `board`."""
 
-    @click.option("--half-life", metavar="LENGTH", help="How fast the board's stories cool.  [default: the window]")
+    @click.option("--half-life", metavar="LENGTH", help="How fast the board's stories cool.  [default: two windows]")
     @click.option("--review", is_flag=True, help="Put no story on the board until it is approved.")
     @click.option("--stale-after", metavar="LENGTH", help="The lag from which a feed is stale.  [default: the window]")
     @functools.wraps(command)

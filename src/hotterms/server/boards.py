@@ -23,6 +23,7 @@ from hotterms.server.posts import Posts
 from hotterms.server.service import Service
 from hotterms.store import Store
 from hotterms.store.states import State
+from hotterms.tables.table import Table
 
 _BOARDS_KEPT = 8
 Body = TypeVar("Body", bound=BaseModel)
@@ -88,8 +89,13 @@ class Boards:
         """It ranks nothing. A source that can't be read has no newest row."""
         with suppress(Error):
             options = self.service.options(Call("rank", {}))
-            return Feed.of(self.service.table(options).calendar, options, self.service.board_settings)
+            return Feed.of(self.all_rows().calendar, options, self.service.board_settings)
         return Feed()
+
+    def all_rows(self) -> Table:
+        """To select among a store's rows would mean reading them."""
+        options = self.service.options(Call("rank", {}))
+        return self.service.table(replace(options, where=None) if self.service.store else options)
 
     def edit(self, edit: Edit) -> Record:
         term = edit.term and term_of(self.store, edit.term)

@@ -14,7 +14,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hotterms.errors import Error
 from hotterms.server.boards import Boards
-from hotterms.server.operations import Call
 
 _TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 
@@ -33,7 +32,7 @@ class Metrics(Collector):
         service, feed, board = self._boards.service, self._boards.feed(), self._boards.latest
         health, rows = feed.to_dict(), 0
         with suppress(Error):
-            rows = service.table(service.options(Call("rank", {}))).reading.rows
+            rows = self._boards.all_rows().reading.rows
         for name, meaning, value in (
             ("rows", "Rows in the source.", rows),
             ("newest_row_timestamp_seconds", "The time of the newest row.", feed.timestamp),

@@ -18,7 +18,7 @@ class _Entry(NamedTuple):
 class Cache:
     """Forgets what was used least recently. Safe to share between threads."""
 
-    def __init__(self, max_bytes: int = 1 << 30) -> None:
+    def __init__(self, max_bytes: int = 3 << 29) -> None:
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._lock = threading.Lock()
         self._max_bytes, self._run = max_bytes, 0

@@ -81,7 +81,8 @@ def plan_live(table: Table, options: Options) -> Plan:
     """The window of a board and of alerts, which ends at `rolling_end` whatever its length."""
     end = rolling_end(table, options)
     plan = plan_ranking(table.calendar, replace(options, at=end))
-    return replace(plan, live=not plan.step.of_calendar and end.time() != time())
+    has_bare_dates = end.time() == time() and table.between(Span(end - SECOND, end)).is_empty()
+    return replace(plan, live=not (plan.step.of_calendar or has_bare_dates))
 
 
 def plan_ranking(calendar: Calendar, options: Options, table: Table | None = None, *, newest: bool = False) -> Plan:
