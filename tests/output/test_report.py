@@ -266,6 +266,12 @@ def test_calendar_windows_have_a_column_and_a_name_each(window, months, names, t
     assert [label for _, label in charts.ticks(chapter.spans)] == ticks
 
 
+def test_ticks_name_days_unless_periods_are_months_and_give_each_year_once():
+    starts = [datetime(2023, 11, 10) + timedelta(days=30 * n) for n in range(5)]
+    ticks = charts.ticks(dict(enumerate(itertools.starmap(Span, itertools.pairwise(starts)))))
+    assert [label for _, label in ticks] == ["2023-11-10", "12-10", "2024-01-09", "02-08"]
+
+
 def changed():
     rows = [row("亚冬会", 1, 54, previous=109, status="cooling"), row("元宵", 2, 37, previous=1, status="new")]
     cooled = [Cooled("小雪", 20, 0, 3.69, 0.19), Cooled("大雪", 87, 2, 0.54, 1.3, headline="今日大雪")]

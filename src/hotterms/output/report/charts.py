@@ -34,6 +34,8 @@ def figure(value: float) -> str:
 def ticks(spans: Mapping[int, Span]) -> list[tuple[int, str]]:
     """A few of these columns, with their starts. A label has the year, or the day, where that is new."""
     length = max(end - start for start, end in spans.values())
+    if any(span.start.day != 1 for span in spans.values()):  # Thirty days are no month.
+        length = min(length, timedelta(days=1))
     long, short, unit = next(forms for least, *forms in _TICK_FORMS if length >= least)
     found, last = [], ""
     for column in sorted({round(max(spans) * tick / (_TICKS - 1)) for tick in range(_TICKS)} & spans.keys()):
