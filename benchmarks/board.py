@@ -1,7 +1,8 @@
 """How steady the board is, and what a refresh costs.
 
     python benchmarks/board.py replay WIRES.parquet [DAY...]   a one-hour board, refreshed every five minutes
-    python benchmarks/board.py refresh CORPUS.parquet [POSTS]  a served board, refreshed after each posted row
+    python benchmarks/board.py refresh CORPUS.parquet [POSTS [ROUTE]]
+                                                               a server's board, refreshed after each posted row
 
 Both go through a real store. The default days are those of the finance wires on which no rule was tuned.
 """
@@ -59,7 +60,7 @@ def replay(path: str, *days: str) -> None:
         print(day, "all day", steadiness(boards), "09:00 to 18:00", steadiness(busy), flush=True)
 
 
-def refresh(path: str, posts: str = "2000") -> None:
+def refresh(path: str, posts: str = "2000", route: str = "/api/board") -> None:
     """The corpus's last rows are posted one at a time, so the window moves as fast as the data does. Linux only."""
     rows = pl.read_parquet(path).sort("time")
     with tempfile.TemporaryDirectory() as folder:
@@ -69,22 +70,22 @@ def refresh(path: str, posts: str = "2000") -> None:
             try:
                 address = next(word for line in server.stderr for word in line.split() if word.startswith("http://"))
                 with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
-                    _measure(client, Path(f"/proc/{server.pid}"), rows.tail(int(posts)))
+                    _measure(client, route, Path(f"/proc/{server.pid}"), rows.tail(int(posts)))
             finally:
                 server.kill()
 
 
-def _measure(client: httpx.Client, process: Path, rows: pl.DataFrame) -> None:
+def _measure(client: httpx.Client, route: str, process: Path, rows: pl.DataFrame) -> None:
     def cpu() -> float:
         return sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:13])) / 100
 
     began, seconds, used = time.perf_counter(), [], []
-    client.get("/api/board").raise_for_status()
-    print(f"first board: {time.perf_counter() - began:.1f} s")
+    client.get(route).raise_for_status()
+    print(f"first answer: {time.perf_counter() - began:.1f} s")
     for number, row in enumerate(rows.cast(pl.String).iter_rows(named=True), 1):
         client.post("/api/documents", json=[row]).raise_for_status()
         before, began = cpu(), time.perf_counter()
-        client.get("/api/board").raise_for_status()
+        client.get(route).raise_for_status()
         seconds.append(time.perf_counter() - began)
         used.append(cpu() - before)
         if not number % max(len(rows) // 10, 1):

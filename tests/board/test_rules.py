@@ -10,7 +10,9 @@ from stores import START
 
 from hotterms import demo
 from hotterms.board.editing import Edits
+from hotterms.board.stories import Stories
 from hotterms.cli import main
+from hotterms.model.findings import Row, Span
 from hotterms.store import Decision, Store
 
 
@@ -181,9 +183,25 @@ def test_a_young_store_has_an_empty_board(tmp_path):
         (["edit", "pin", "--author", "u1"], "A decision is"),
         (["edit", "block", " "], "one line"),
         (["edit", "undo"], "nothing to undo"),
+        (["board", "--where", "term=typo"], "typo"),
         (["board", "--half-life", "soon"], "--half-life"),
     ],
 )
 def test_mistakes_are_named(feed, arguments, message):
     result = CliRunner().invoke(main, [arguments[0], str(feed.store.folder), *arguments[1:]])
     assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_a_fading_story_leaves_when_a_hotter_one_takes_up_its_name():
+    def row(term, score, related):
+        return Row(1, term, score, 20, 0, 0, True, related, [], [], [], "history")
+
+    hour = timedelta(hours=1)
+    stories, listed = Stories([], None, hour, hour), []
+    for step, rows in enumerate(
+        [[row("quake", 9, ["north"]), row("rescue", 5, ["teams"])], [row("quake", 9, ["rescue"])]]
+    ):
+        stories.observe("text", rows, Span(START + step * MINUTE, START + hour + step * MINUTE), None)
+        stories.place(Edits(()), 10, review=False)
+        listed.append([story.name for story in stories.all if story.rank])
+    assert listed == [["quake", "rescue"], ["quake"]]

@@ -50,7 +50,7 @@ class Watcher:
     def look(self) -> None:
         """Rank, unless nothing has changed, and queue the newly hot stories."""
         version = self._store.version()
-        if self._ranked == (version, self._store.table(self._options).calendar.last):
+        if self._ranked == (version, (last := self._store.table(Options(tz=self._options.tz)).calendar.last)):
             return
         with self._memory() as memory:
             self._cache.begin_run()
@@ -58,7 +58,7 @@ class Watcher:
             look = Look(LocalEngine(table, self._cache), self._options, Edits(self._store.decisions()))
             look.queue(memory, self._quiet)
             memory.save(self._file)
-        self._ranked = version, table.calendar.last
+        self._ranked = version, last
         for note in look.notes:
             if note.kind not in self._told:
                 self._told.add(note.kind)

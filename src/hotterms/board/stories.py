@@ -133,8 +133,9 @@ class Stories:
         listed = [story for story in allowed if story.rank][: places - len(pinned)]
         for story in allowed:
             is_resting = story.left is not None and timedelta(0) <= now - story.left < self._rest
-            if not (story.rank or is_resting) and story.heat >= ENTERS:
+            if not (story.rank or is_resting or _is_superseded(story, listed)) and story.heat >= ENTERS:
                 _challenge(story, listed, places - len(pinned))
+        listed = [story for story in listed if not _is_superseded(story, listed)]
         ranks = {story.id: rank for rank, story in enumerate([*pinned, *sorted(listed, key=_hottest)], 1)}
         for story in self.all:
             lost_place = story.rank and story.id not in ranks
@@ -192,8 +193,15 @@ def _challenge(story: Story, listed: list[Story], places: int) -> None:
             listed[listed.index(rival)] = story
 
 
+def _is_superseded(story: Story, listed: list[Story]) -> bool:
+    """Two stories that were found apart may have become one, which goes on under the other's name."""
+    return not story.score and any(each.score and each.heat > story.heat and _are_twins(story, each) for each in listed)
+
+
 def _are_twins(ours: Story, theirs: Story) -> bool:
-    return same_story([ours.name, *ours.related], [theirs.name, *theirs.related])
+    """Only a text's terms grow into each other. Those of a log, which have no related terms, are what they are."""
+    names = (([a, *ours.related], [b, *theirs.related]) for a in ours.names for b in theirs.names)
+    return bool(ours.related or theirs.related) and any(same_story(*pair) for pair in names)
 
 
 def _is_warm(row: Row, kind: Kind) -> bool:

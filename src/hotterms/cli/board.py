@@ -59,6 +59,8 @@ def board(store: str, top: int | None, board: BoardSettings, queue: bool, form: 
     catalog.check(opened.folder)
     live = Board(Options.of(options, RANK), replace(board, review=board.review or queue), cache, top)
     found = live.of_store(opened)
+    if found.as_of is None:
+        opened.table(live.options)  # It says why there are no rows.
     clear_progress()
     if queue:
         printing.queue(found.queue(opened.table(live.options, cache, edited=True) if found.waiting else None), form)
