@@ -27,16 +27,17 @@ def recognise(file: TextFile, start: bytes) -> Export | None:
 
 
 def _posts(file: TextFile) -> Iterator[Post]:
+    channel = file.folder
     for message in objects(file, "item"):
         # Slack's own sentence about a comment on a file is the `text`, and the comment is beside it.
         said = message["comment"] if isinstance(message.get("comment"), dict) else {}
         user = said.get("user") or message.get("user") or message.get("bot_id") or message.get("username")
         is_written = message.get("subtype") in _WRITTEN and user != "USLACKBOT"
         yield (
-            {"channel": file.folder}
+            {"channel": channel}
             | scalars(message)
             | {
-                "id": f"{file.folder}/{message.get('ts')}",
+                "id": f"{channel}/{message.get('ts')}",
                 "user": user,
                 "text": _text(str(said.get("comment") or message.get("text") or "")) if is_written else "",
             }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 from hotterms.model.messages import Note
@@ -37,12 +38,17 @@ _FEWEST_DAYS, _TIMES_SHORTER = 4, 10
 
 def clock(stamp: re.Match[str]) -> str:
     """On 24 hours. A part of the day that is not known stays, so that the time is reported as unusable."""
-    hour, words = int(stamp["hour"]), stamp["before"] or stamp["after"] or ""
+    return _clock(*stamp.group("hour", "minute", "second"), stamp["before"] or stamp["after"] or "")
+
+
+@lru_cache(4_096)
+def _clock(written_hour: str, minute: str, second: str | None, words: str) -> str:
+    hour = int(written_hour)
     first = _FIRST_HOURS.get(re.sub(r"\W", "", words).lower()) if words else None
     if first is not None and hour <= 12:
         hour = (first + (hour - first) % 12) % 24
     unknown = f" {words}" if words and first is None and words != "Uhr" else ""
-    return f"{hour:02}:{int(stamp['minute']):02}:{int(stamp['second'] or 0):02}{unknown}"
+    return f"{hour:02}:{int(minute):02}:{int(second or 0):02}{unknown}"
 
 
 def day(written: str, order: str | None) -> str:

@@ -34,7 +34,11 @@ def _posts(file: TextFile) -> Iterator[Post]:
     chat: dict[str, Any] = {}
 
     def as_one_chat(events: Iterator[Event]) -> Iterator[Event]:
-        for path, kind, value in events:
+        for event in events:
+            if event[0].startswith("messages."):
+                yield event
+                continue
+            path, kind, value = event
             if path.startswith(_IN_ACCOUNT):
                 path = path.partition(".item.")[2]
             if path in ("name", "id"):

@@ -6,7 +6,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from hotterms.model.messages import Message
 from hotterms.options import Options
@@ -79,17 +79,22 @@ def _posts(file: TextFile, head: re.Pattern[str], order: str | None) -> Iterator
     for line, match, body in entries(file, lambda line, _: head.match(line)):
         rest = match.string[match.end() :]
         sender = _SENDER.match(rest)
-        # A notice has no sender. It may have a colon within quotes: … changed the subject to "a: b".
-        if not sender or len(re.findall('["“”„«»「」]', sender[1])) % 2:
+        if not sender or (name := _name(sender[1])) is None:
             yield {}
             continue
         text = "\n".join([rest[sender.end() :], *body]).strip()
         yield {
             "time": f"{day(match['date'])} {stamps.clock(match)}",
             "text": _written(text, has_marks, is_attachment=match.string.startswith(_MARK)),
-            "sender": _INVISIBLE.sub("", sender[1]).lstrip("~\u202f "),
+            "sender": name,
             LINE: line,
         }
+
+
+@lru_cache(10_000)
+def _name(sender: str) -> str | None:
+    """A notice has no sender. It may have a colon within quotes: … changed the subject to "a: b"."""
+    return None if len(re.findall('["“”„«»「」]', sender)) % 2 else _INVISIBLE.sub("", sender).lstrip("~\u202f ")
 
 
 def _written(text: str, has_marks: bool, is_attachment: bool) -> str:
