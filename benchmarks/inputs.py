@@ -1,8 +1,12 @@
 """Writes one of the speed benchmark's input files: `python benchmarks/inputs.py FILE [CORPORA]`."""
 
+import json
+import sqlite3
 import sys
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import corpus
 import numpy as np
@@ -21,6 +25,38 @@ def titles(corpora: str | None) -> pl.DataFrame:
     return rows.with_columns(time=corpus.LAST_DAY + pl.duration(days=400 - pl.int_range(pl.len()) // 350))
 
 
+def write_chat(path: Path, program: str, rows: pl.DataFrame) -> None:
+    time, sender = pl.col("time"), 100_000 + pl.int_range(pl.len()).hash(0) % 5_000
+    rows = rows.sort("time").with_columns(sender=sender.cast(pl.String))
+    if program == "slack":
+        rows = rows.with_columns(ts=(time.dt.epoch("s").cast(pl.String) + ".000100"), day=time.dt.date())
+        with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr("channels.json", "[]")
+            archive.writestr("users.json", "[]")
+            for (day,), each in rows.group_by("day"):
+                messages = each.select("ts", "text", type=pl.lit("message"), user="sender")
+                archive.writestr(f"general/{day}.json", messages.write_json())
+    elif program == "telegram":
+        messages = rows.select(
+            id=pl.int_range(pl.len()),
+            type=pl.lit("message"),
+            date=time.dt.strftime("%Y-%m-%dT%H:%M:%S"),
+            date_unixtime=time.dt.epoch("s").cast(pl.String),
+            **{"from": "sender"},
+            from_id="user" + pl.col("sender"),
+            text="text",
+            text_entities=pl.concat_list(pl.struct(type=pl.lit("plain"), text="text")),
+        )
+        top = json.dumps({"name": "chat", "type": "private_group", "id": 1})[:-1]
+        path.write_bytes(f'{top}, "messages": {messages.write_json()}}}'.encode())
+    else:
+        lines = {
+            "whatsapp": pl.format("{} - Ann {}: {}\n", time.dt.strftime("%d/%m/%Y, %H:%M"), "sender", "text"),
+            "qq": pl.format("{} Ann({})\n{}\n\n", time.dt.strftime(ISO), "sender", "text"),
+        }
+        path.write_bytes(rows.select(lines[program].str.join()).item().encode())
+
+
 def write_form(path: Path, corpora: str | None) -> None:
     """One table, at two sizes, in the forms that people bring: small-gbk.csv, large-authors.parquet, …"""
     size, form = path.stem.split("-")
@@ -36,6 +72,13 @@ def write_form(path: Path, corpora: str | None) -> None:
 
         with xlsxwriter.Workbook(path, {"strings_to_urls": False, "strings_to_formulas": False}) as book:
             rows.write_excel(book)
+    elif form in ("whatsapp", "qq", "telegram", "slack"):
+        write_chat(path, form, rows)
+    elif path.suffix == ".db":
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute("CREATE TABLE posts (time TEXT, text TEXT)")
+            cells = rows.select(pl.col("time").dt.strftime(ISO), "text")
+            db.executemany("INSERT INTO posts VALUES (?, ?)", cells.iter_rows())
     elif path.suffix == ".jsonl":
         rows.write_ndjson(path)
     else:
@@ -44,7 +87,15 @@ def write_form(path: Path, corpora: str | None) -> None:
 
 
 def write(path: Path, corpora: str | None) -> None:
-    if path.stem.startswith("log"):
+    if path.suffix == ".store":
+        from hotterms import Store
+
+        parts = (corpus.term_log(10_000_000, part) for part in range(int(path.stem[3:]) // 10))
+        Store(path).add(pl.concat(parts).sort("time"))
+    elif path.stem == "groups":
+        shops = pl.Series("shop", np.random.default_rng(0).integers(0, 10_000, 1_000_000)).cast(pl.String)
+        corpus.term_log(len(shops)).with_columns(shops).write_parquet(path)
+    elif path.stem.startswith("log"):
         with path.open("wb") as file:
             for part in range(int(path.stem[3:]) // 10):
                 corpus.term_log(10_000_000, part).write_csv(file, include_header=not part, datetime_format=ISO)
