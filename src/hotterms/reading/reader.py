@@ -15,6 +15,7 @@ from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.columns import Remembered, choose_identity, choose_roles
 from hotterms.reading.databases import open_url
+from hotterms.reading.filenames import FILE, wants_file_names, with_file_names
 from hotterms.reading.formats import open_files
 from hotterms.reading.frames import open_frame
 from hotterms.reading.headers import find_header
@@ -59,7 +60,10 @@ def open_source(
             files, notes = (source, []) if are_files else find_files(paths, stack)
         tables, more_notes = open_files(files, options, stack)
         name = files[0].name if len(files) == 1 else Message("files.the_files", count=len(files))
+        by_file = wants_file_names(tables, options)
+        tables = with_file_names(tables) if by_file else tables
         reader = Reader(name, tables, options, others, notes + more_notes, remembered)
+        reader.by_file = by_file
         reader.files = [str(file.path.absolute()) for file in files if not file.is_copy]
         yield reader
 
@@ -112,6 +116,8 @@ class Reader:
         self.kind: Kind = roles.kind
         self.columns = roles.by_role()
         self.files: list[str] = []
+        self.by_file = False
+        """Whether each file is a source of its own, with its name in the column `file`."""
         self._others: dict[str, None] = {}
         for table, roles in self._tables:
             if roles.kind != self.kind:
@@ -255,7 +261,7 @@ class Reader:
     ) -> None:
         """Blank rows, comments, totals and a repeated header are no rows. The rest are skipped."""
         skipped = unusable.arg_true()
-        cells = chunk.cells[skipped]
+        cells = chunk.cells[skipped].drop([FILE] * self.by_file, strict=False)
         if table.has_blank_rows:
             texts = {each.name: as_text(each).str.strip_chars(" \t\r\n\0\x1a\xa0\u3000\ufeff") for each in cells}
             filled = pl.DataFrame(texts).select(is_row(list(texts), roles)).to_series()

@@ -37,11 +37,12 @@ class DistinctRows:
         return without_repeats(self._reader.reading(), self._repeats, named=self._options.id is not None)
 
     def _may_overlap(self) -> bool:
-        """The files that one job of Spark or Hadoop wrote are one table."""
+        """The files that one job of Spark or Hadoop wrote are one table, and those that are told apart are several."""
         reader = self._reader
         jobs = {_JOB_FILE.sub("", Path(file).as_posix()) for file in reader.files}
         one_job = len(jobs) == 1 and len(reader.files) >= len(reader) and self._options.overlap is None
-        return len(reader) > 1 and not one_job
+        apart = reader.by_file and self._options.overlap is None
+        return len(reader) > 1 and not (one_job or apart)
 
     def _without_overlaps(self) -> Iterator[pl.DataFrame]:
         overlaps = Overlaps(self._options.overlap)
