@@ -76,3 +76,9 @@ def test_a_group_with_one_side_is_noted(reviews):
 def test_mistakes(reviews, options, words):
     with pytest.raises(hotterms.Error, match=words):
         hotterms.compare(reviews, **options)
+
+
+def test_what_a_small_side_lacks_by_chance_is_no_difference():
+    rows = log({"usual": [5000, 40], "rare": [60, 0]})
+    assert hotterms.compare(rows, this="time=2024-03-01").rows == []
+    assert next(row.term for row in hotterms.compare(rows, this="time=2024-03-01", min_confidence=0).rows) == "rare"

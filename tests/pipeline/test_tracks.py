@@ -46,7 +46,7 @@ def test_the_summary_tells_a_terms_life_and_where_it_began():
     days = [START + timedelta(days=day) for day in (4, 6, 9)]
     assert found.summary.row(1) == ("b", "storm", 249, datetime(2024, 3, 2, 23), days[0], days[1], 100, days[2])
     assert found.origins == {"storm": ["b"]}
-    assert "storm was first seen in b." in str(found)
+    assert "storm began in b." in str(found)
 
 
 @pytest.mark.parametrize(

@@ -50,3 +50,9 @@ def test_counts_tell_a_new_event_from_a_new_name(earlier, story):
 def test_a_story_is_kept_for_a_caller_that_comes_back():
     tracker = Tracker("text", lateness=3 * DAY)
     assert follow(tracker, ["地震", "", "停电"]) + follow(tracker, ["地震"]) == [1, 2, 1]
+
+
+@pytest.mark.parametrize(("part", "stories"), [(0, [1, 2, 2]), (0.3, [1, 1, 1])])
+def test_a_related_term_links_two_stories_only_if_they_share_documents(part, stories):
+    tracker = Tracker("text", shared=lambda *_: part)
+    assert follow(tracker, ["运动会 电影", "电影", "新电影"]) == stories

@@ -155,7 +155,7 @@ class Story:
     related: list[str]
     headline: str | None
     examples: list[str]
-    """These and the headline are from its peak."""
+    """These and the headline are from the window in which `term` was highest."""
     counts: dict[datetime, int]
     """In each window that lists it."""
     group: Group = None

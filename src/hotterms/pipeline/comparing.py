@@ -12,11 +12,12 @@ from hotterms.pipeline.engines import Engine, lister_for
 from hotterms.pipeline.listing import Listing
 from hotterms.pipeline.ranking import data_notes, reading_of
 from hotterms.pipeline.tracks import range_of
+from hotterms.scoring.significance import chance
 from hotterms.tables.lengths import DAY, Length, midnight
 from hotterms.tables.plans import Plan
 from hotterms.tables.selection import side_and_group
 
-_FEW_VOICES = 30
+_FEW_VOICES, _BY_CHANCE = 30, 0.01
 
 
 def compare(engine: Engine, options: Options) -> ComparisonData:
@@ -31,7 +32,7 @@ def compare(engine: Engine, options: Options) -> ComparisonData:
     listings = [(group, each) for group in sorted(lists, key=_order) if (each := lists[group])]
     if not listings:
         raise NoData("compare.one_side" if options.by is None else "compare.one_side_in_each", by=options.by)
-    segments = [_segment(group, listing) for group, listing in listings]
+    segments = [_segment(group, listing, options) for group, listing in listings]
     notes = data_notes(reading, engine.calendar, options)
     if lone := sorted(str(side_and_group(group)[1]) for group in lists if not lists[group]):
         notes.append(Note("compare.lone_groups", count=len(lone), names=listed(lone, 5)))
@@ -66,7 +67,10 @@ def _order(group: Group) -> tuple[str, bool]:
     return str(own), side != "this"
 
 
-def _segment(group: Group, listing: Listing) -> Segment:
+def _segment(group: Group, listing: Listing, options: Options) -> Segment:
+    """A small side lacks most terms by chance alone, and each would seem to be the other side's own."""
     side, own = side_and_group(group)
     others, voices = listing.figures.voices.tolist()
-    return Segment(side, own, voices, others, [replace(row, group=own) for row in listing.rows])
+    limit = _BY_CHANCE if options.min_confidence else 1
+    rows = [row for row in listing.rows if row.hot or chance(row.count, row.expected, voices, others) <= limit]
+    return Segment(side, own, voices, others, [replace(row, group=own, rank=at) for at, row in enumerate(rows, 1)])

@@ -27,7 +27,7 @@ from hotterms.text.kernels.matching import Trie
 from hotterms.text.languages import language_of
 from hotterms.text.terms import examples, sampling, usage
 from hotterms.text.terms.assessment import Assessment
-from hotterms.text.terms.candidates import Candidates, Lexicon
+from hotterms.text.terms.candidates import Candidates, Lexicon, Spellings
 from hotterms.text.terms.features import Features, features
 from hotterms.text.terms.judge import Judge, shipped
 from hotterms.text.terms.shortlist import Mined, Shortlist
@@ -121,6 +121,10 @@ class TextLister:
         tries = {group: self._lexicon.trie_of(own) for group, own in terms.items()}
         counted = self._corpus.count({group: trie for group, (trie, _) in tries.items()}, spans).items()
         return {group: Series(each.counts[:, tries[group][1]], each.voices) for group, each in counted}
+
+    def count_any(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Ints]:
+        trie = Spellings([[phrase for term in terms for phrase in self._lexicon.term_for(term)]]).trie()
+        return {group: each.counts[:, 0] for group, each in self._corpus.count(trie, spans).items()}
 
     def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
         trie, columns = self._lexicon.trie_of(terms)

@@ -71,6 +71,9 @@ class Lister(Protocol):
     def count_own(self, terms: Mapping[Group, Sequence[str]], spans: Sequence[Span]) -> dict[Group, Series]:
         """The same for each group's own terms. To count all in each would cost groups times terms."""
 
+    def count_any(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Ints]:
+        """In each span, the count that these terms would have if they were merged."""
+
     def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
         """The time of each term's first row in the span. What is never seen is left out."""
 

@@ -50,6 +50,11 @@ class LogLister:
         found = self._log.count(spans)
         return {group: _series(found[group], list(map(self._name, terms[group]))) for group in terms if group in found}
 
+    def count_any(self, terms: Sequence[str], spans: Sequence[Span]) -> dict[Group, Ints]:
+        """A row has one term. An author who used several counts for each."""
+        distinct = list(set(map(self._name, terms)))
+        return {group: series.counts.sum(axis=1) for group, series in self.count(distinct, spans).items()}
+
     def first_seen(self, terms: Sequence[str], span: Span) -> dict[Group, dict[str, datetime]]:
         names = {term: self._name(term) for term in terms}
         found = self._log.first_seen(list(names.values()), span).items()

@@ -70,7 +70,7 @@ class _Follower:
     def __init__(self, lister: Lister, kind: Kind, plan: Plan) -> None:
         # A day off the list ends no story, but a week or a month does.
         grace = plan.length * (plan.length <= DAY)
-        self._tracker = Tracker(kind, grace + grace.resolution, absence=_ABSENCE * plan.length, turns=True)
+        self._tracker = Tracker(kind, grace + grace.resolution, absence=_ABSENCE * plan.length, shared=self._shared)
         self._lister, self._last, self._stories = lister, list[Span](), set[int]()
 
     def follow(self, window: Span, rows: list[Row]) -> list[Row]:
@@ -90,6 +90,11 @@ class _Follower:
     def _count(self, row: Row, spans: Sequence[Span]) -> list[int]:
         series = self._lister.count([row.term], spans).get(row.group)
         return series.counts[:, 0].tolist() if series else [0] * len(spans)
+
+    def _shared(self, row: Row, other: str, spans: Sequence[Span]) -> float:
+        own = self._lister.count([row.term, other], spans)[row.group].counts.sum(axis=0)
+        either = self._lister.count_any([row.term, other], spans)[row.group].sum()
+        return float((own.sum() - either) / max(own.min(), 1))
 
 
 def _opening(lister: Lister, plans: list[Plan]) -> tuple[Span, list[Row]] | None:

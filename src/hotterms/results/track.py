@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from operator import itemgetter
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -40,13 +40,12 @@ class Track(Result, TrackData):
 
     @property
     def origins(self) -> dict[str, list[Group]]:
-        """Under `by`, the groups in which each term was first seen: several, where they tie."""
-        seen = [(each.first_seen, each.term, each.group) for each in self.courses if each.first_seen]
-        first = {term: moment for moment, term, _ in sorted(seen, key=itemgetter(0), reverse=True)}
+        """Under `by`, the groups in which each term began: several, where they tie."""
+        first: dict[str, tuple[datetime, datetime]] = {}
         found: dict[str, list[Group]] = {}
-        for moment, term, group in seen:
-            if group is not None and moment == first[term]:
-                found.setdefault(term, []).append(group)
+        for each in sorted((each for each in self.courses if each.total and each.group is not None), key=_beginning):
+            if first.setdefault(each.term, _beginning(each)) == _beginning(each):
+                found.setdefault(each.term, []).append(each.group)
         return found
 
     def to_dict(self) -> dict[str, Any]:
@@ -125,6 +124,11 @@ class Track(Result, TrackData):
             ({name: each.group} if name else {}) | {column: getattr(each, column) for column in SUMMARY_COLUMNS}
             for each in self.courses
         ]
+
+
+def _beginning(course: Course) -> tuple[datetime, datetime]:
+    """A stray mention says less than the surge. One that faded without taking off was up from the start."""
+    return course.took_off or (datetime.min if course.faded else datetime.max), course.first_seen or datetime.max
 
 
 def _highest(counts: list[int], most: int) -> list[int]:

@@ -30,6 +30,7 @@ def _summary(story: int, rows: list[tuple[Span, Row]]) -> Story:
     for name in [*dict(names.most_common()), *top.related]:
         spellings.setdefault(skeleton(name), name)
     term, *related = spellings.values()
+    told = max((row for _, row in rows if row.term == term), key=lambda row: row.count)
     return Story(
         story=story,
         term=term,
@@ -39,8 +40,8 @@ def _summary(story: int, rows: list[tuple[Span, Row]]) -> Story:
         peak_count=top.count,
         total=sum(row.count for row in largest.values()),
         related=related[:MOST_RELATED],
-        headline=top.headline,
-        examples=top.examples,
+        headline=told.headline,
+        examples=told.examples,
         counts={window.start: row.count for window, row in largest.items()},
         group=top.group,
     )

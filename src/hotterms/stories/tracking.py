@@ -1,8 +1,9 @@
 """Follows stories from window to window, while their names change."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import NamedTuple
 
 from hotterms.model.findings import Group, Kind, Row, Span
@@ -11,9 +12,13 @@ from hotterms.stories.names import NameIndex, holds, same_story
 _NAMES_KEPT = 20
 _MINOR = 1 / 5
 """A name that had less than this share of a story's rise was not what the story was about."""
+_LINKED, _MOSTLY = 0.1, 0.5
+"""Of the voices of the rarer of two names, so many have both."""
 
 Count = Callable[[Row, Sequence[Span]], Sequence[int]]
 """How often a row's term occurs in each span, in the row's group."""
+Shared = Callable[[Row, str, Sequence[Span]], float]
+"""Of the row's term and another: the part of the rarer one's voices that have both, in these spans."""
 
 
 @dataclass
@@ -47,8 +52,8 @@ class Tracker:
 
     Without patience, it goes on only from one window to the very next. An ended story is kept for `lateness`
     more, for callers that come back to earlier windows. For `absence`, it is still taken up by a row that is not
-    `new` by its status: such a story had only dropped off the list. With `turns`, a story also goes on under
-    a name that is wholly new, if its last name is still in most of the documents.
+    `new` by its status: such a story had only dropped off the list. With `shared`, two unlike names are one
+    story only if they share documents; and then also where the new name was never used before.
     """
 
     def __init__(
@@ -59,9 +64,9 @@ class Tracker:
         *,
         lateness: timedelta = timedelta(0),
         absence: timedelta = timedelta(0),
-        turns: bool = False,
+        shared: Shared | None = None,
     ) -> None:
-        self._absence, self._turns = absence, turns
+        self._absence, self._shared = absence, shared
         self._kind, self._patience, self._lateness, self.tracks = kind, patience, lateness, list(tracks)
         self._last_id = max((track.id for track in self.tracks), default=0)
 
@@ -104,10 +109,11 @@ class Tracker:
     def _renamed(self, row: Row, tracks: list[Track], window: Span, count: Count | None) -> Track | None:
         names = [row.term, *row.related]
         alike = (each for each in tracks if any(same_story(names, [term, *each.related]) for term in each.terms))
-        found = next((each for each in alike if count is None or _was_in_use(row, each, window, count)), None)
-        if found is None and count and self._turns:
-            return next((each for each in tracks if _has_turned(row, each, window, count)), None)
-        return found
+        in_use = (each for each in alike if count is None or _was_in_use(row, each, window, count))
+        if (shared := self._shared) is None:
+            return next(in_use, None)
+        linked = (each for each in in_use if _is_linked(row, each, window, shared))
+        return next(chain(linked, (each for each in tracks if _has_turned(row, each, window, shared))), None)
 
     def _begin(self, row: Row, window: Span) -> Track:
         self._last_id += 1
@@ -125,12 +131,18 @@ def _was_in_use(row: Row, track: Track, window: Span, count: Count) -> bool:
     return max(count(row, spans)) - row.expected >= _MINOR * min(rise, track.rise or rise)
 
 
-def _has_turned(row: Row, track: Track, window: Span, count: Count) -> bool:
+def _is_linked(row: Row, track: Track, window: Span, shared: Shared) -> bool:
+    """One wrong related term would otherwise chain two stories together for good."""
+    if any(same_story([row.term], [term]) for term in track.terms):
+        return True
+    last = Span(track.until - (window.end - window.start), track.until)
+    return shared(row, track.terms[0], [last, window]) >= _LINKED
+
+
+def _has_turned(row: Row, track: Track, window: Span, shared: Shared) -> bool:
     """A name that merely holds the old one proves nothing: 小程序闪退 is no turn in a story of 小程序."""
     name = track.terms[0]
-    if name not in row.related or holds(row.term, name):
-        return False
-    return 2 * count(replace(row, term=name), [window])[0] >= row.count
+    return name in row.related and not holds(row.term, name) and shared(row, name, [window]) >= _MOSTLY
 
 
 def _latest(names: list[str]) -> list[str]:
