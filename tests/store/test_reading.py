@@ -67,7 +67,7 @@ def test_a_store_ranks_as_its_files_do(tmp_path, rows, options):
     ):
         assert_frame_equal(
             ours.between(span),
-            theirs.between(span).cast({pl.Categorical: pl.String}),
+            theirs.between(span),
             check_row_order=False,
             check_column_order=False,
         )

@@ -7,7 +7,6 @@ from hotterms.tables.spill import RowBuffer
 
 
 def test_terms_held_as_numbers_come_back_as_they_were():
-    """It fails if Polars changes its unstable `cat.to`."""
     buffer, terms = RowBuffer(), ["茶", "7", "", "茶", "0"]
     for term in terms:
         buffer.add(pl.DataFrame({"time": [datetime(2024, 3, 1)], "term": [term]}))

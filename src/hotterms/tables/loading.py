@@ -109,7 +109,10 @@ class MemoryTable(Profile):
         return self._buffer.between(span, self._with_authors)
 
     def counted(self, span: Span) -> list[pl.DataFrame]:
-        return [self._buffer.between(span, lambda rows: count_terms(self._with_authors(rows)))]
+        def count(rows: pl.DataFrame) -> pl.DataFrame:
+            return count_terms(self._with_authors(rows)).with_columns(number="term")
+
+        return [self._buffer.between(span, count)]
 
     def _with_authors(self, rows: pl.DataFrame) -> pl.DataFrame:
         return without_placeholders(rows) if "author" in self.reading.columns else rows.drop("author", strict=False)

@@ -12,10 +12,10 @@ import polars as pl
 
 from hotterms.errors import Error
 from hotterms.model.findings import Span
+from hotterms.tables.numbering import Vocabulary
 from hotterms.tables.zones import DAY_MICROSECONDS, microseconds
 
 MEMORY = 256 << 20
-_LOOKUPS = 1 << 17
 
 
 class _Batch(NamedTuple):
@@ -28,36 +28,6 @@ class _Batch(NamedTuple):
     def days(self, start: int, end: int) -> pl.DataFrame | None:
         low, high = (self.starts[min(max(day - self.first, 0), len(self.starts) - 1)] for day in (start, end))
         return self.rows.slice(low, high - low) if high > low else None
-
-
-class _Vocabulary:
-    """Terms are held as numbers, so that memory goes to each term once."""
-
-    def __init__(self) -> None:
-        self._type = pl.Categorical(pl.Categories.random())
-        self._held = pl.Series(dtype=self._type)
-        """Polars forgets the numbers once no series has their type."""
-        # Polars looks a term up five times slower than this table of the hashes last seen, and their numbers.
-        self._hashes, self._numbers = np.zeros(0, np.uint64), np.zeros(0, np.uint32)
-
-    def encode(self, terms: pl.Series) -> pl.Series:
-        if not len(self._hashes):
-            size = 1 << min(21, len(terms).bit_length() + 3)
-            self._hashes, self._numbers = np.zeros(size, np.uint64), np.zeros(size, np.uint32)
-        numbers = np.empty(len(terms), np.uint32)
-        for start in range(0, len(terms), _LOOKUPS):
-            part = terms.slice(start, _LOOKUPS)
-            hashes = part.hash().to_numpy() | np.uint64(1 << 63)
-            slots = hashes.view(np.int64) & len(self._hashes) - 1
-            found = np.take(self._numbers, slots, out=numbers[start : start + _LOOKUPS], mode="wrap")
-            missed = np.flatnonzero(self._hashes[slots] != hashes)
-            found[missed] = part[missed].cast(self._type).to_physical().to_numpy()
-            self._hashes[slots[missed]], self._numbers[slots[missed]] = hashes[missed], found[missed]
-        return pl.Series(terms.name, numbers)
-
-    def decode(self, numbers: pl.Series) -> pl.Series:
-        # Polars calls `to` unstable. A gather from the cast terms makes a log of 10 million rows 12% slower.
-        return numbers.cat.to(self._type)
 
 
 class _SpillFile:
@@ -95,7 +65,7 @@ class RowBuffer:
         self._batches: list[_Batch] = []
         self._room = MEMORY
         self._spilled = _SpillFile()
-        self._terms = _Vocabulary()
+        self._terms = Vocabulary()
         self._empty = pl.DataFrame()
 
     def add(self, rows: pl.DataFrame) -> None:
