@@ -83,10 +83,15 @@ def _shown(result: Views, say: Phrases) -> dict[str, Any]:
 
 
 def _as_question(cause: Message) -> Message:
-    if cause.key == "databases.several_tables":
-        return Message("app.several_tables", source=cause.values["source"], name="table")
-    if cause.key == "files.no_sheet":
-        return Message("app.no_sheet", source=cause.values["source"], sheet=cause.values["sheet"])
+    """Some errors are worded for a command or a request, or name no control."""
+    values = cause.values
+    match cause.key:
+        case "databases.several_tables":
+            return Message("app.several_tables", source=values["source"], name="table")
+        case "files.no_sheet":
+            return Message("app.no_sheet", source=values["source"], sheet=values["sheet"])
+        case "server.long_timeline":
+            return Message("app.long_timeline", count=values["count"])
     return masked(cause)
 
 

@@ -53,6 +53,7 @@ async function lastLine(response, heard) {
 
 async function load(signal) {
   if (!address().has("file")) return request(route("admission"), { method: "POST", signal }).then(showStart);
+  document.body.classList.add("has-files");
   let silence;
   function heard(doing) {
     clearTimeout(silence);
@@ -78,7 +79,6 @@ function showStart() {
 }
 
 function showAnswer({ setup, asked, result = "", lengths = {}, unmasked = {} }) {
-  document.body.classList.add("has-files");
   // What is being typed has not reached the address yet.
   const typing = document.activeElement.matches("input:not([type=checkbox])") && document.activeElement;
   morph(byId("setup"), parsed(setup));
@@ -155,13 +155,8 @@ byId("language").addEventListener("click", (event) => {
 
 {% include "app.words.js" %}
 
-const update = keepLoading(load, {
-  refused({ status }) {
-    if (status <= 404) return showStart();
-    document.body.classList.add("has-files"); // The choice that was refused must be in reach.
-    show("");
-  },
-});
+// Unless the token or the files are missing, a choice was refused, and its control must stay in reach.
+const update = keepLoading(load, { refused: ({ status }) => (status <= 404 ? showStart() : show("")) });
 followAddress(() => {
   showView();
   showWordLists();

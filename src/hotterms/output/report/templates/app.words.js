@@ -57,7 +57,7 @@ const rowActions = {
 
 function addRowActions(result) {
   const buttons = byId("row-actions").content.firstElementChild;
-  for (const term of all(".story > .line .term", result)) term.parentElement.append(buttons.cloneNode(true));
+  for (const term of all(".story > .line .term, #stories .entry .term", result)) term.parentElement.append(buttons.cloneNode(true));
 }
 
 async function loadWords(input) {
@@ -69,7 +69,7 @@ async function loadWords(input) {
 
 main.addEventListener("click", ({ target }) => {
   if (!target.dataset.act) return;
-  const term = termOf(target.closest(".story"));
+  const term = termOf(target.closest(".story, .entry"));
   rowActions[target.dataset.act](realTerms.get(term) ?? term);
 });
 form.addEventListener("change", ({ target }) => {
