@@ -1,12 +1,15 @@
 """The app's routes: their guards and limits, what becomes of files, and progress."""
 
 import asyncio
+import io
 import json
 import socket
 import threading
+import zipfile
 
 import polars as pl
 import pytest
+import saved_chats
 from servers import TOKEN, searches, serving
 
 from hotterms.model.messages import Message
@@ -39,6 +42,35 @@ def view(client, words=None, **choices):
 )
 def test_every_route_is_guarded(route, headers, status, client):
     assert client.post(f"/app/zh/{route}", headers=headers).status_code == status
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("result.json", saved_chats.telegram),
+        ("tweets.js", saved_chats.tweets),
+        ("Chat with Ann.txt", saved_chats.android),
+        ("slack.zip", lambda: zipped(saved_chats.slack())),
+    ],
+)
+def test_a_chats_export_is_shown_and_read(name, content, client):
+    answer = view(client, file=upload(client, content(), name))
+    assert "see you at 10:30" in answer["setup"]
+    assert f"{len(saved_chats.CHAT)} rows, 2024-0" in answer["setup"]
+    assert answer["result"]
+
+
+def test_a_wrong_encoding_is_asked_about(client):
+    file = upload(client, LOG.decode().encode("gbk"))
+    assert 'name="encoding"' in view(client, file=file, encoding="utf-8")["setup"].partition("<details")[0]
+    assert "停电" in view(client, file=file, encoding="gbk")["result"]
 
 
 def test_no_request_names_a_path_or_a_query(client, tmp_path):
@@ -94,8 +126,9 @@ def test_a_mistake_in_a_word_list_points_to_it(client):
     assert "200 characters" in view(client, {"keep": ["x" * 201]}, file=file)["detail"]
 
 
-def test_long_work_tells_its_steps_and_ends_once_nobody_waits():
-    ended, steps = threading.Event(), []
+@pytest.mark.parametrize("end", ["the reader leaves", "the server stops"])
+def test_long_work_tells_its_steps_and_ends_once_nobody_waits(end):
+    ended, stopping, steps = threading.Event(), threading.Event(), []
 
     def work():
         try:
@@ -107,9 +140,13 @@ def test_long_work_tells_its_steps_and_ends_once_nobody_waits():
 
     async def first_line():
         async with streaming.listening(None):
-            lines = streaming.with_progress(work, app_phrases("en"))
+            lines = streaming.with_progress(work, app_phrases("en"), stopping.is_set)
             line = await anext(lines)
-            await lines.aclose()
+            if end == "the reader leaves":
+                await lines.aclose()
+            else:
+                stopping.set()
+                assert await anext(lines, None) is None
             await asyncio.to_thread(ended.wait)
         return json.loads(line)
 

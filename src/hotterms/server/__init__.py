@@ -39,10 +39,14 @@ def serve(
     if token is not None and not TOKEN.fullmatch(token):
         raise Error("server.weak_token")
     service = Service(sources, defaults, board) if sources else None
-    routed = routes.create_app(service, locked=bool(token)) if service else app.create_app(defaults, locked=bool(token))
+    if service:
+        routed = routes.create_app(service, locked=bool(token))
+    else:
+        routed = app.create_app(defaults, locked=bool(token), is_stopping=lambda: server.should_exit)
     guard = Guard(routed, local=local, token=token, board_token=board.board_token)
     # No access log: a query string can hold search terms, or a token put there by mistake.
     config = uvicorn.Config(guard, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=10)
+    server: uvicorn.Server = uvicorn.Server(config)
     with _listen(host, port) as listener:
         if service:
             service.warm_up()
@@ -50,7 +54,7 @@ def serve(
         watching, progress.listeners[:] = progress.listeners[:], []  # The terminal shows no request's progress.
         try:
             with contextlib.suppress(KeyboardInterrupt):
-                uvicorn.Server(config).run([listener])
+                server.run([listener])
         finally:
             progress.listeners[:] = watching
 

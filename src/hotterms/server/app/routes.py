@@ -1,6 +1,7 @@
 """The app's page, and what it calls. No request names a path, a database or a query."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, Literal, get_args
 
@@ -34,7 +35,7 @@ _Choices = query_model(
 Choices: Any = Annotated[_Choices, Query()]
 
 
-def create_app(defaults: dict[str, Any], *, locked: bool) -> FastAPI:
+def create_app(defaults: dict[str, Any], *, locked: bool, is_stopping: Callable[[], bool]) -> FastAPI:
     defaults = {name: value for name, value in defaults.items() if value is not None}
     Words.of(Options(**defaults))  # Finds a mistake in the defaults before any request does.
     app, uploads = bare_app(streaming.listening), Uploads(defaults)
@@ -72,7 +73,7 @@ def create_app(defaults: dict[str, Any], *, locked: bool) -> FastAPI:
     async def view(request: Request, lang: Language, query: Choices) -> Response:
         workspace, chosen = await asyncio.to_thread(choices_of, query, await body_of(request))
         say = app_phrases(lang)
-        lines = streaming.with_progress(partial(views.answer, workspace, query.view, chosen, say), say)
+        lines = streaming.with_progress(partial(views.answer, workspace, query.view, chosen, say), say, is_stopping)
         return StreamingResponse(lines, media_type="application/jsonl")
 
     @app.post("/app/{lang}/save/{ending}", include_in_schema=False)

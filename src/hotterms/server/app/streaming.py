@@ -36,7 +36,9 @@ async def listening(_: object) -> AsyncIterator[None]:
     progress.listeners.remove(_note_step)
 
 
-async def with_progress(work: Callable[[], dict[str, Any]], say: Phrases) -> AsyncIterator[str]:
+async def with_progress(
+    work: Callable[[], dict[str, Any]], say: Phrases, is_stopping: Callable[[], bool]
+) -> AsyncIterator[str]:
     """Lines of {"doing": …}, which also show that the server lives, and then the work's answer."""
     job = _Job()
 
@@ -49,6 +51,8 @@ async def with_progress(work: Callable[[], dict[str, Any]], say: Phrases) -> Asy
     running = asyncio.ensure_future(asyncio.to_thread(run))
     try:
         while not (await asyncio.wait([running], timeout=_SECONDS_BETWEEN_LINES))[0]:
+            if is_stopping():
+                return
             yield json.dumps({"doing": say.note(job.doing)}) + "\n"
         yield json.dumps(running.result()) + "\n"
     finally:
