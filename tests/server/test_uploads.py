@@ -73,6 +73,15 @@ def test_a_wrong_encoding_is_asked_about(client):
     assert "停电" in view(client, file=file, encoding="gbk")["result"]
 
 
+def test_an_unclear_overlap_is_asked_about(client):
+    routine = pl.DataFrame(
+        [{"time": f"2024-03-{day:02} {hour:02}:00", "term": "ping"} for day in range(1, 11) for hour in range(0, 24, 2)]
+    )
+    files = [upload(client, part.write_csv().encode()) for part in (routine.head(84), routine.slice(36))]
+    assert 'name="overlap"' in view(client, file=files)["setup"].partition("<details")[0]
+    assert view(client, file=files, overlap="add")["result"]
+
+
 def test_no_request_names_a_path_or_a_query(client, tmp_path):
     (path := tmp_path / "words.txt").write_text("spam\n")
     assert client.post("/app/en/view", params={"file": str(path)}).status_code == 404

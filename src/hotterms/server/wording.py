@@ -73,7 +73,8 @@ def _for_a_reader(cause: Message, status: int) -> Message:
     if status == 503 or cause.key in _ABOUT_THE_SERVERS_FILES:
         return Message("live.unreadable")
     if cause.key == "server.bad_value":
-        return Message("live.bad_value", name=cause.values["name"])
+        name = cause.values["name"]
+        return Message("live.bad_value" if name in catalogue("controls") else "live.bad_address", name=name)
     return cause
 
 
