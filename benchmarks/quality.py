@@ -115,6 +115,8 @@ class Bench:
 
         lists = [ranker(shuffled(day), day + DAY, DAY, HISTORY) for day in self.days]
         figures = {"Shuffled rows": mean(map(len, lists)), "False alarms": alarms(lists)}
+        if ranker is not OURS["lift"]:  # The hot mark is the same under every method.
+            return figures
         titles = self.corpus("zh_weibo_hot")["text"].unique(maintain_order=True)
         for a_day, texts in ((2000, titles), (80_000, speed_corpus(self.corpora)["text"])):
             lists = [ranker(scattered(texts, a_day), LAST_DAY + DAY, DAY, HISTORY) for _ in range(SAMPLE_DAYS)]
