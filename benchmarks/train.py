@@ -1,15 +1,17 @@
 """Trains the judge and writes its weights into the package: `python benchmarks/train.py CORPORA CASES`.
 
-It learns from CASES/judged.jsonl, labels/training.jsonl, the surges of even weeks, and shuffled and made-up windows.
-It never reads labels/frozen.jsonl. With --validate it writes nothing, and scores each corpus by a judge that has not
-seen it.
+It learns from CASES/judged.jsonl, labels/training.jsonl, the surges of even weeks, and shuffled, overlaid and made-up
+windows. It never reads labels/frozen.jsonl. With --validate it writes nothing, and scores each corpus by a judge that
+has not seen it.
 """
 
 import argparse
 import json
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import groupby
 from pathlib import Path
 
 import judged
@@ -32,6 +34,8 @@ from hotterms.text.terms.judge import WEIGHTS, Judge, Trees, table
 TREES, DEPTH, FOLDS = 400, 4, 4
 SHUFFLED = "shuffled"
 """The kind of a window that has no story, since its times were dealt anew."""
+OVERLAID = "overlaid"
+"""The kind of two windows made one, from which only pairs are learned."""
 SURGE = "surge"
 """The kind of a window in which only one story is labelled."""
 
@@ -93,6 +97,17 @@ def shuffled(window: judged.Window, rows: pl.DataFrame) -> tuple[judged.Window, 
     return replace(window, kind=SHUFFLED, stories=[]), rows.with_columns(pl.col("time").shuffle(seed=0))
 
 
+def overlaid(real: list[tuple[judged.Window, pl.DataFrame]]) -> Iterator[tuple[judged.Window, pl.DataFrame]]:
+    """One day seldom has two large stories, and a month does. So two distant windows are laid over each other."""
+    for _, own in groupby(sorted(real, key=lambda each: (each[0].corpus, each[0].at)), lambda each: each[0].corpus):
+        own = [each for each in own if any(story["major"] for story in each[0].stories)]
+        for (ours, rows), (theirs, others) in zip(own[:3], own[len(own) // 2 + 1 :], strict=False):
+            if ours.window == theirs.window and ours.names.keys().isdisjoint(theirs.names):
+                apart = date.fromisoformat(theirs.at) - date.fromisoformat(ours.at)
+                both = replace(ours, kind=OVERLAID, stories=ours.stories + theirs.stories, pool=ours.pool | theirs.pool)
+                yield both, pl.concat([rows, others.with_columns(pl.col("time") - apart)])
+
+
 def rounded(values: np.ndarray) -> list:
     return np.vectorize(lambda value: float(f"{value:.4g}"), otypes=[float])(values).tolist()
 
@@ -152,7 +167,9 @@ def trees(rows: np.ndarray, labels: np.ndarray) -> dict:
 
 def train(cases: list[Case]) -> dict:
     cases = [case for case in cases if case.examined.features]
-    rows, labels = map(np.concatenate, zip(*map(Case.terms, cases), strict=True))
+    rows, labels = map(
+        np.concatenate, zip(*(case.terms() for case in cases if case.window.kind != OVERLAID), strict=True)
+    )
     pairs = map(np.concatenate, zip(*(case.pairs() for case in cases if case.window.kind != SURGE), strict=True))
     features = cases[0].examined.features
     names = {"features": list(features.terms), "typical": rounded(np.median(rows[labels], axis=0))}
@@ -171,7 +188,7 @@ def validate(cases: list[Case]) -> None:
     real = [
         (case, judges[fold])
         for case, fold in zip(cases, folds, strict=True)
-        if case.window.kind not in (SURGE, SHUFFLED, made_up.KIND)
+        if case.window.kind not in (SURGE, SHUFFLED, OVERLAID, made_up.KIND)
     ]
     windows = [case.window for case, _ in real]
     for min_confidence in (0.2, 0.25, 0.3, 0.35, 0.4, 0.5):
@@ -183,7 +200,8 @@ def validate(cases: list[Case]) -> None:
 def load(corpora: Path, cases: Path) -> list[Case]:
     labelled = judged.read(cases / "judged.jsonl", judged.LABELS / "training.jsonl")
     real = [(window, window.rows(corpora)) for window in labelled + surges(cases / "surges.jsonl")]
-    return [examine(*each) for each in (*real, *(shuffled(*each) for each in real[::10]), *made_up.windows())]
+    derived = *(shuffled(*each) for each in real[::10]), *made_up.windows(), *overlaid(real[: len(labelled)])
+    return [examine(*each) for each in (*real, *derived)]
 
 
 def main() -> None:

@@ -112,3 +112,14 @@ def test_stories_that_share_only_everyday_words_stay_apart(mention):
     for name, size in zip(names, (40, 20, 12), strict=True):
         stream.plant(name, size)
     assert terms(hotterms.rank(stream.frame())) == names
+
+
+def test_one_shared_document_does_not_join_two_large_stories():
+    stream = Stream(english).chatter().plant("Orbit Nine", 50).plant("Lemon Tart", 40)
+    assert terms(hotterms.rank(stream.plant("Orbit Nine and Lemon Tart", 1).frame())) == ["Orbit Nine", "Lemon Tart"]
+
+
+def test_a_headline_says_more_than_the_term():
+    stream = Stream(english).chatter()
+    stream.post(LAST, [f"The popups. Hiding my {stream.sentence()}. Bye" for _ in range(20)])
+    assert hotterms.rank(stream.frame()).rows[0].headline.startswith("The popups. Hiding my ")

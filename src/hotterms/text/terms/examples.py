@@ -24,6 +24,8 @@ _ALIKE = 0.7
 _AROUND, _LONGEST_EXAMPLE = 600, 6000
 """In bytes. Of the longest documents, only the part around the term is given."""
 _LONGEST_HEADLINE = 140
+_BARE = 6
+"""In bytes."""
 
 _UNBROKEN = r"[\d (+)-]*[!-~]*[\d (+)-]*"
 """A cut takes a word, a number or an address away whole, since half of one could not be masked."""
@@ -104,7 +106,10 @@ def _headline(before: str, term: str, after: str) -> str:
     """The sentence or the title that holds the term, without links, on one line."""
     before, after = (html.unescape(_LINK.sub("", part)) for part in (before, after))
     before = before[max((end.end() for end in _SENTENCE_END.finditer(before)), default=0) :]
+    # A sentence that is hardly more than the term says nothing, so the next one on its line is taken too.
     end = _SENTENCE_END.search(term + after, len(term))
+    if end and "\n" not in end[0] and len((before + after[: end.start() - len(term)]).strip().encode()) < _BARE:
+        end = _SENTENCE_END.search(term + after, end.end())
     after = after[: end.end() - len(term)] if end else after
     if len(before) > (room := max(_LONGEST_HEADLINE // 2, _LONGEST_HEADLINE - len(term + after))):
         before = "…" + re.sub(f"^{_UNBROKEN}", "", before[-room:])

@@ -18,8 +18,8 @@ from hotterms.text.terms.vectors import Vectors, Vocabulary
 
 Columns = dict[str, NDArray[np.floating[Any]]]
 
-_RELATED, _RISING = 0.08, 0.03
-"""Two terms that share no document are judged as a pair only from these cosines: of all words, and of rising ones."""
+_SHARED, _RELATED, _RISING = 0.08, 0.08, 0.03
+"""A pair is judged from this share of documents, or else these cosines: of all words, and of rising ones."""
 _LEADING = 8
 """So many of the most surprising terms tell an eventful window from a quiet one."""
 _HOUR = 3_600_000_000
@@ -71,7 +71,8 @@ def features(mined: Mined, shortlist: Shortlist, figures: Figures, counts: Ints)
     bare = list(map(skeleton, shortlist.names))
     numbers = np.unique(bare, return_inverse=True)[1]
     same = numbers[:, None] == numbers
-    first, second = np.nonzero(np.triu((shares > 0) | ((cosine > _RELATED) & (rising > _RISING)) | same, 1))
+    related = (np.maximum(shares, shares.T) >= _SHARED) | ((cosine > _RELATED) & (rising > _RISING))
+    first, second = np.nonzero(np.triu(related | same | _same_stem(shortlist.names), 1))
     nested = np.zeros_like(same)
     nested[first, second] = [_nested(bare[a], bare[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)]
     nested |= nested.T
@@ -96,8 +97,7 @@ def features(mined: Mined, shortlist: Shortlist, figures: Figures, counts: Ints)
     usual = np.maximum(background[first], background[second])
     pairs["cosine above background"] = (cosine[first, second] - usual) / (1.01 - usual)
     pairs |= extremes("coherence", terms["coherence"][first], terms["coherence"][second])
-    for name in ("count", "length of documents"):
-        pairs[f"least {name}"] = np.minimum(terms[name][first], terms[name][second])
+    pairs["least length"] = np.minimum(terms["length of documents"][first], terms["length of documents"][second])
     return Features(aspects, first, second, pairs, hot, sample, shares, alike)
 
 
@@ -106,6 +106,14 @@ def _second_order(closeness: Floats, weights: Floats) -> Floats:
     profiles = closeness**2 * weights
     profiles /= np.linalg.norm(profiles, axis=1, keepdims=True).clip(min=1e-9)
     return (profiles @ profiles.T).round(6)
+
+
+def _same_stem(names: list[str]) -> Flags:
+    """A product and its model, such as Orbit and Orbit-9, are different symbols and may share no document."""
+    stems = np.array([name.partition("-")[0].casefold() for name in names])
+    bare = np.array(["-" not in name for name in names])
+    numbers = np.unique(stems, return_inverse=True)[1]
+    return (numbers[:, None] == numbers) & (bare[:, None] | bare)
 
 
 def _nested(ours: str, theirs: str) -> bool:
