@@ -129,11 +129,10 @@ class Runner:
             output.seek(0)
             if process.returncode:
                 raise SystemExit(f"{line} failed:\n{output.read().decode(errors='replace')}")
-            return (
-                Timing(float(output.read().split()[-1]), nan, megabytes)
-                if first == "calls"
-                else Timing(seconds, cpu, megabytes)
-            )
+            if first != "calls":
+                return Timing(seconds, cpu, megabytes)
+            # A refresh's process also fills the store, so its memory is not the server's.
+            return Timing(float(output.read().split()[-1]), nan, nan if "refresh" in rest else megabytes)
 
     def compare(self, ours: str, peer: str | None, *, once: bool = False) -> tuple[Timing, Timing, float]:
         """The medians of both, and the median ratio of the peer's time to ours."""
