@@ -26,7 +26,7 @@ from hotterms.store import Store
 from hotterms.support.cache import Cache
 
 TUNED_ON = ["2026-06-16", "2026-06-17", "2026-06-21"]
-HELD_OUT = ["2026-07-01", "2026-07-02", "2026-08-04", "2026-08-19", "2026-08-20"]
+HELD_OUT = ["2026-07-01", "2026-07-02", "2026-08-04", "2026-08-19", "2026-08-20", "2026-06-28"]
 EVERY, REST, DAY = timedelta(minutes=5), timedelta(minutes=30), timedelta(days=1)
 
 
