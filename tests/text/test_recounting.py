@@ -40,7 +40,7 @@ def test_kept_and_indexed_counts_are_those_of_a_plain_pass(history, window, roun
             trie = Spellings(
                 [phrases[:2], *([each] for each in phrases[2:])] if merged else [[each] for each in phrases]
             ).trie()
-            wanted = recounting.Wanted(trie, documents([*window, *written]))
+            wanted = recounting.Wanted(trie, [documents(window), documents(written)])
             assert recounter.count(wanted).tolist() == matching.count(past, trie).tolist()
 
 

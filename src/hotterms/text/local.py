@@ -85,13 +85,13 @@ class LocalCorpus:
         counted: dict[Group, Counted] = {}
         index = {span: i for i, span in enumerate(spans)}
 
-        window = next((self._windows[span] for span in reversed(self._windows) if span in index), {})
+        windows = [self._windows[span] for span in spans if span in self._windows]
 
         @functools.cache
         def wanted(group: Group) -> Wanted:
             trie = trie_for(tries, group)
             assert trie is not None
-            return Wanted(trie, window[group].documents if group in window else None)
+            return Wanted(trie, [window[group].documents for window in windows if group in window])
 
         def count_span(span: Span, periods: dict[Group, Period]) -> None:
             for group, period in periods.items():

@@ -28,10 +28,10 @@ _FEWEST_KEPT = 10_000
 
 
 class Wanted:
-    """A trie's terms, under keys that are the same in any trie. `window` has documents that may hold them."""
+    """A trie's terms, under keys that are the same in any trie. `windows` have documents that may hold them."""
 
-    def __init__(self, trie: Trie, window: Documents | None) -> None:
-        self.trie, self._window = trie, window
+    def __init__(self, trie: Trie, windows: list[Documents]) -> None:
+        self.trie, self._windows = trie, windows
         slots = trie.slots[trie.slots != 0]
         owners = slots & ((1 << (trie.terms + 1).bit_length()) - 1)
         keys = np.zeros(trie.terms + 2, np.int64)
@@ -43,10 +43,10 @@ class Wanted:
 
     @cached_property
     def heads(self) -> Ints:
-        """How each term begins, as the window shows it. 0 where it does not, or the term has several phrases."""
+        """How each term begins, as a window shows it. 0 where none does, or the term has several phrases."""
         heads = np.zeros(self.trie.terms, np.int64)
-        if self._window is not None:
-            found, values = matching.find(self._window, self.trie), self._window.folded.symbols.values
+        for window in self._windows:
+            found, values = matching.find(window, self.trie), window.folded.symbols.values
             first, second = values[found.starts], values[found.starts + 1]
             heads[found.terms] = heads_of(first, second) * ((np.abs(first) >= WORD) | (found.ends - found.starts > 1))
         return np.where(self._phrases == 1, heads, 0)
