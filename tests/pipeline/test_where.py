@@ -70,3 +70,11 @@ def test_a_request_adds_to_the_servers_conditions(source, tmp_path):
             expected = getattr(hotterms, name)(rows, **query | {"where": ["site!=c", *query.get("where", [])]})
             assert client.get(f"/api/{name}", params=query).json()["rows"] == expected.to_dict()["rows"]
         assert client.get("/api/compare", params={"this": "stars"}).status_code == 400
+
+
+@pytest.mark.parametrize("change", [{"count": 2}, {"user": pl.col("stars") % 2}], ids=["counts", "two authors"])
+def test_a_store_keeps_the_authors_that_were_named_to_it(change, tmp_path):
+    rows = labelled(searches()).with_columns(**change)
+    hotterms.Store(tmp_path).add(rows, author="user")
+    found, expected = hotterms.rank(tmp_path, where="site=a"), hotterms.rank(rows.filter(site="a"), author="user")
+    assert (found.reading.columns["author"], found.rows) == ("user", expected.rows)

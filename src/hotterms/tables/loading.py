@@ -129,6 +129,8 @@ class SelectedTable(Profile):
         self._table, self._key = table, repr((options.where, options.this, options.against))
         self.fix_zone(table.calendar.zone)
         self.load(in_order(table, ALWAYS))
+        # A store has settled whether its authors are used. Only conditions that leave fewer can reopen that.
+        self._authors_named |= "count" in table.reading.columns or self._authors.count() == table.calendar.authors
         self.finish(table.reading)
 
     def between(self, span: Span) -> pl.DataFrame:
