@@ -44,14 +44,15 @@ class _SpillFile:
                 self._file = tempfile.TemporaryFile(buffering=0, prefix="hotterms-")  # noqa: SIM115 (kept with the rows)
                 weakref.finalize(self, self._file.close)
             start = self._file.seek(0, os.SEEK_END)
-            rows.write_parquet(self._file, compression="uncompressed", statistics=False)
+            # The oldest layout of text, which holds these rows' bytes alone.
+            rows.write_ipc(self._file, compat_level=pl.CompatLevel.oldest())
             self._extents.setdefault(day, []).append((start, self._file.tell() - start))
         except (OSError, pl.exceptions.PolarsError) as error:
             raise Error("tables.no_room", cause=str(error)) from None
 
     def read(self, start: int, end: int) -> list[pl.DataFrame]:
         extents = [extent for day, extents in self._extents.items() if start <= day < end for extent in extents]
-        return [pl.read_parquet(self._bytes(*extent)) for extent in extents]
+        return [pl.read_ipc(self._bytes(*extent)) for extent in extents]
 
     def _bytes(self, start: int, length: int) -> bytes:
         assert self._file
