@@ -13,7 +13,7 @@ class WithPeriods(Plan):
 
     @classmethod
     def of(cls, plan: Plan, periods: list[Span]) -> Plan:
-        return cls(plan.window, plan.step, plan.reach, plan.calendar, given=periods)
+        return cls(plan.window, plan.step, plan.reach, plan.calendar, live=plan.live, given=periods)
 
     @cached_property
     def periods(self) -> list[Span]:
