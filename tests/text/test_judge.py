@@ -9,6 +9,7 @@ from streams import LAST, Stream, apart, english, eventful, hot, inside, notes, 
 
 import hotterms
 from hotterms import demo
+from hotterms.options import Options
 from hotterms.stories import grouping
 from hotterms.text.terms.judge import WEIGHTS, Trees
 
@@ -18,7 +19,7 @@ def test_a_quiet_day_is_empty_and_says_how_to_see_more():
     quiet, everything = hotterms.rank(rows), hotterms.rank(rows, min_confidence=0)
     assert (terms(quiet), "min_confidence" in notes(quiet)["unlikely"].replace("-", "_")) == ([], True)
     assert everything.rows
-    assert all(0 <= row.confidence < 0.35 for row in everything.rows)
+    assert all(0 <= row.confidence < Options().min_confidence for row in everything.rows)
     why = hotterms.explain(rows, everything.rows[0].term)
     assert why.verdict in ("unlikely", "common")
     assert "confidence" in why.reason.text
