@@ -9,7 +9,7 @@ import numpy as np
 from hotterms.model.findings import Group, Span
 from hotterms.support.arrays import Ints
 from hotterms.text.corpus import Corpus, Counted
-from hotterms.text.kernels.matching import NO_TERM, Trie, build_trie
+from hotterms.text.kernels.matching import Trie, build_trie
 from hotterms.text.terms.candidates import Spellings
 from hotterms.text.terms.shortlist import Mined
 
@@ -37,22 +37,9 @@ def _joint_trie(windows: Sequence[Mined]) -> tuple[Trie, list[Ints]]:
     keys = [_keys(mined) for mined in windows]
     distinct = np.unique(np.concatenate(keys))
     columns = [np.searchsorted(distinct, each) for each in keys]
-    hashes, terms, has_characters = [], [], False
-    for mined, own in zip(windows, columns, strict=True):
-        candidates, phrases = mined.candidates, mined.candidates.phrases
-        numbers = np.full(len(candidates), NO_TERM)
-        numbers[mined.terms] = own
-        needed = np.append(numbers[: candidates.mined] != NO_TERM, False)
-        for level in phrases.levels[:0:-1]:
-            needed[phrases.prefix[level][needed[level]]] = True
-        hashes.append(phrases.hashes[needed[:-1]])
-        terms.append(numbers[np.flatnonzero(needed[:-1])])
-        if candidates.given:
-            spellings = Spellings(candidates.given)
-            hashes.append(spellings.steps)
-            terms.append(np.where(spellings.whole, numbers[candidates.mined + spellings.owners], NO_TERM))
-            has_characters |= spellings.has_characters
-    return build_trie(np.concatenate(hashes), np.concatenate(terms), len(distinct), has_characters), columns
+    entries = (mined.candidates.trie_entries(mined.terms, own) for mined, own in zip(windows, columns, strict=True))
+    hashes, numbers, has_characters = zip(*entries, strict=True)
+    return build_trie(np.concatenate(hashes), np.concatenate(numbers), len(distinct), any(has_characters)), columns
 
 
 def _keys(mined: Mined) -> Ints:

@@ -118,8 +118,13 @@ class Candidates:
 
     def trie(self, terms: Ints) -> Trie:
         """Finds these terms, and numbers them by their place in `terms`."""
+        hashes, numbers, has_characters = self.trie_entries(terms, np.arange(len(terms)))
+        return build_trie(hashes, numbers, len(terms), has_characters)
+
+    def trie_entries(self, terms: Ints, their_numbers: Ints) -> tuple[Ints, Ints, bool]:
+        """The hashes of these terms and their prefixes, the number of each, and whether one is a lone character."""
         numbers = np.full(len(self), NO_TERM)
-        numbers[terms] = np.arange(len(terms))
+        numbers[terms] = their_numbers
         needed = np.append(numbers[: self.mined] != NO_TERM, False)
         for level in self.phrases.levels[:0:-1]:
             needed[self.phrases.prefix[level][needed[level]]] = True
@@ -130,4 +135,4 @@ class Candidates:
             hashes = np.concatenate([hashes, spellings.steps[theirs != NO_TERM]])
             found = np.concatenate([found, np.where(spellings.whole, theirs, NO_TERM)[theirs != NO_TERM]])
             has_characters = spellings.has_characters
-        return build_trie(hashes, found, len(terms), has_characters)
+        return hashes, found, has_characters
