@@ -19,6 +19,10 @@ def varied_use():
     import streams
 
     import hotterms
+    from hotterms.options import Options
+    from hotterms.pipeline import engines, ranking, sources
+    from hotterms.support.cache import Cache
+    from hotterms.text import recounting
 
     draw = random.Random(0)
     marks = [*"&#;<>[]@/:.-+'$%\" 1a月日电元回复第万·\u200b𠮷\U0010ffff", "&#x", "&#xFFFFF;", "www.", "http://", "//@"]
@@ -36,6 +40,10 @@ def varied_use():
     hotterms.timeline(small, start="2024-03-29", window="6h")
     for term in ("罕见", "消防", "抽奖", "停水"):
         hotterms.explain(rows, term)
+    recounting.INDEXED_FROM = 0
+    kept = engines.LocalEngine(sources.open_table(rows, Options()), Cache())
+    for day in ("2024-03-28", "2024-03-29"):  # The second has new phrases to look up in the kept periods.
+        ranking.rank(kept, Options(at=day))
     for text in noise[:1500]:  # Alone, so that the arrays have no room to spare.
         hotterms.text.kernels.symbols.fold_terms([text])
     assert hotterms.rank(small).to_dict() == first.to_dict()
