@@ -124,3 +124,11 @@ def test_a_headline_says_more_than_the_term():
     stream = Stream(english).chatter()
     stream.post(LAST, [f"The popups. Hiding my {stream.sentence()}. Bye" for _ in range(20)])
     assert hotterms.rank(stream.frame()).rows[0].headline.startswith("The popups. Hiding my ")
+
+
+def test_many_unrelated_stories_stay_apart():
+    """Among so many, some names hash alike."""
+    stream, names = Stream(english).chatter(size=600), [f"Zor{a}{b}ium" for a in "bcdfghjklm" for b in "aeiouyrl"]
+    for name in names:
+        stream.plant(name, 16)
+    assert sorted(terms(hotterms.rank(stream.frame(), top=100))) == sorted(names)

@@ -1,9 +1,12 @@
 """The judge's view of one shortlist: its stories, and the reason for each term's fate."""
 
+import numpy as np
+
 from hotterms.model.findings import Fate, Verdict
 from hotterms.model.messages import Message
 from hotterms.stories import grouping
 from hotterms.stories.names import holds, skeleton
+from hotterms.support.arrays import Flags, Ints
 from hotterms.text.terms.features import Features
 from hotterms.text.terms.judge import Judge
 from hotterms.text.terms.shortlist import Shortlist
@@ -11,6 +14,8 @@ from hotterms.text.terms.shortlist import Shortlist
 _TAG, _RECURS = 0.9, 0.25
 """A term that opens this share of its documents as a tag, and was in this share of the periods, is a recurring tag."""
 _VERDICTS: dict[str, Verdict] = {"wording": "common", "position": "common"}
+_MANY, _SHARED, _ALIKE = 20, 0.08, 0.2
+"""With this many documents each, two terms of one story share this part of one's, or have this cosine."""
 
 
 class Assessment:
@@ -20,6 +25,8 @@ class Assessment:
         self._documents = found.usage.documents[chosen]
         self._tags = (columns["tags"] >= _TAG) & (columns["presence"] >= _RECURS) & ~shortlist.given
         together = judge.pairs(features)
+        first, second = (each[_proven_apart(features, self._documents)] for each in (features.first, features.second))
+        together[first, second] = together[second, first] = 0
         # Two spellings are one word only if both surge: an everyday word is no spelling of a new one.
         first, second = (each[features.pairs["same letters"] > 0] for each in (features.first, features.second))
         both_surge = (columns["ratio"][first] > 1) & (columns["ratio"][second] > 1)
@@ -63,3 +70,10 @@ class Assessment:
         if shared and max(self.features.shares[term, other], self.features.shares[other, term]) >= 0.3:
             return Message("judge.shared_documents", other=name, shared=shared, documents=documents)
         return Message("judge.alike_documents", other=name)
+
+
+def _proven_apart(features: Features, documents: Ints) -> Flags:
+    """The judge learned from days, in which a weak tie is often all there is. A month has many by chance."""
+    pairs, many = features.pairs, np.minimum(documents[features.first], documents[features.second]) >= _MANY
+    tied = (pairs["most share"] >= _SHARED) | (pairs["cosine"] >= _ALIKE) | (pairs["nested"] > 0)
+    return many & ~tied

@@ -11,8 +11,9 @@ from hotterms.text.kernels.similarity import Lists
 from hotterms.text.kernels.symbols import fold_terms, word_list
 from hotterms.text.terms.sampling import SAMPLE_SIZE, Sample
 
-_DIMENSIONS = 1024
-"""Terms are compared with each other on hashed vectors, which makes that one product of small matrices."""
+_EXACT, _HASHED = 640, 512
+"""Terms are compared on vectors of so many dimensions, which makes that one product of small matrices. The heaviest
+tokens have a dimension each: were two names hashed to one, their stories would look alike."""
 
 
 class Vocabulary(NamedTuple):
@@ -61,7 +62,11 @@ class Vectors:
         entries, terms = self.documents.take(self.samples.values), len(self.samples.sizes)
         hashes, drawn = self._hashes[entries.values], entries.owners
         signed = np.copysign(weights[entries.values], hashes) / norms[self.samples.values[drawn]]
-        cells = self.samples.owners[drawn] * _DIMENSIONS + hashes % _DIMENSIONS
-        sums = np.bincount(cells, signed, terms * _DIMENSIONS).reshape(terms, _DIMENSIONS)
+        owners, width = self.samples.owners[drawn], _EXACT + _HASHED
+        mass = np.bincount(entries.values, np.abs(signed) / self.samples.sizes[owners], len(weights)).round(9)
+        heaviest = np.flatnonzero(mass > np.partition(mass, -_EXACT)[-_EXACT] if len(mass) > _EXACT else mass)
+        dimensions = _EXACT + self._hashes % _HASHED
+        dimensions[heaviest[np.argsort(self._hashes[heaviest])]] = np.arange(len(heaviest))
+        sums = np.bincount(owners * width + dimensions[entries.values], signed, terms * width).reshape(terms, width)
         sums = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
         return (sums @ sums.T).round(6)
