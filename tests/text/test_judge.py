@@ -131,4 +131,4 @@ def test_many_unrelated_stories_stay_apart():
     stream, names = Stream(english).chatter(size=600), [f"Zor{a}{b}ium" for a in "bcdfghjklm" for b in "aeiouyrl"]
     for name in names:
         stream.plant(name, 16)
-    assert sorted(terms(hotterms.rank(stream.frame(), top=100))) == sorted(names)
+    assert sorted(hot(hotterms.rank(stream.frame(), top=100))) == sorted(names)
