@@ -14,6 +14,7 @@ from stores import ALWAYS, START, rows_of, terms_of
 
 import hotterms
 from hotterms import demo
+from hotterms.board.editing import Edits
 from hotterms.cli import main
 from hotterms.options import Options
 from hotterms.store import Overtaken, Store, transaction
@@ -77,6 +78,25 @@ def test_no_byte_stays_and_no_add_brings_a_row_back(store, tmp_path, choice):
     # The new row of the forgotten author is stored, and still blocked.
     assert store.table(Options(), edited=True).between(ALWAYS).height == 51
     assert store.undo(SECRETS[0]).action == "block"
+
+
+def test_decisions_lose_the_words_that_only_forgotten_rows_held_and_a_block_still_holds(store):
+    store.decide("block", "槐树街")
+    store.decide("block", "ＭＡＬＬＯＲＹ")
+    store.decide("pin", "我的地址")
+    store.decide("rename", "post", "街九号")
+    store.decide("approve", "地址是")
+    store.undo()
+    kept = [store.decide("block", "never written"), store.decide("pin", "post"), store.decide("block", "main")]
+    store.forget(author=SECRETS[0])
+    assert traces(store, ["槐树街", "ＭＡＬＬＯＲＹ", "我的地址", "街九号", "地址是"]) == []
+    made = store.decisions()
+    assert ([bool(each.undone) for each in made[:5]], made[5:]) == ([False, False, True, True, True], kept)
+    edits = Edits(made)
+    blocked = [name for name in ("北槐树街口", "槐树", "Mallory 77", "mallorys") if edits.blocks(name)]
+    assert (blocked, edits.pinned) == (["北槐树街口", "Mallory 77"], ["post"])
+    assert store.undo("槐树街").id == 1
+    assert not Edits(store.decisions()).blocks("槐树街")
 
 
 def test_rows_that_only_look_like_forgotten_ones_are_added(tmp_path):

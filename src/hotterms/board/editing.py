@@ -1,22 +1,22 @@
 """What the decisions that stand say of a story, which they know by any name that it has had."""
 
 import functools
-import unicodedata
 from collections.abc import Iterable, Sequence
 
-from hotterms.store import Decision
+from hotterms.store.decisions import Decision, normalised
 
 
 class Edits:
     def __init__(self, decisions: Iterable[Decision]) -> None:
-        self._terms: dict[str, list[Decision]] = {"block": [], "pin": [], "rename": [], "approve": []}
+        by_action: dict[str, list[Decision]] = {"block": [], "pin": [], "rename": [], "approve": []}
         for decision in decisions:
             if decision.term and not decision.undone:
-                self._terms[decision.action].append(decision)
+                by_action[decision.action].append(decision)
         self._by_name = {
-            action: {_normal(str(each.term)): each for each in made} for action, made in self._terms.items()
+            action: {normalised(str(each.term)): each for each in made} for action, made in by_action.items()
         }
-        self._blocked = tuple(self._by_name["block"])
+        self._blocked = tuple(word for word, each in self._by_name["block"].items() if not each.hides_term)
+        self._hidden = tuple(each for each in by_action["block"] if each.hides_term)
 
     @property
     def pinned(self) -> list[str]:
@@ -24,25 +24,31 @@ class Edits:
         return [str(each.term) for each in self._by_name["pin"].values()]
 
     def blocks(self, *names: str) -> bool:
-        return bool(self._blocked) and any(_holds_any(_normal(name), self._blocked) for name in names)
+        return any(
+            _holds_any(name, self._blocked) or _holds_hidden(name, self._hidden) for name in map(normalised, names)
+        )
 
     def about(self, action: str, names: Sequence[str]) -> Decision | None:
         """The latest decision of this kind on any of these names."""
         made = self._by_name[action]
-        return max((made[name] for name in map(_normal, names) if name in made), default=None)
+        return max((made[name] for name in map(normalised, names) if name in made), default=None)
 
 
 def same_name(ours: str, theirs: str) -> bool:
-    return _normal(ours) == _normal(theirs)
+    return normalised(ours) == normalised(theirs)
 
 
-def _normal(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+@functools.lru_cache(4096)
+def _holds_hidden(name: str, blocks: tuple[Decision, ...]) -> bool:
+    """A digest can't be folded, so a forgotten word is found only as it was written."""
+    return any(_holds(name, word) for each in blocks if (word := each.hidden_term_in(name)))
 
 
 @functools.lru_cache(4096)
 def _holds_any(name: str, words: tuple[str, ...]) -> bool:
     """As written, or folded as text is: in traditional characters, as a plural, or with marks between."""
+    if not words:
+        return False
     folded = _folded((name,))[0]
     return any(_holds(name, word) for word in words) or any(word in folded for word in _folded(words) if word.strip())
 

@@ -1,6 +1,7 @@
 """What editors have decided about the board. A decision is never deleted: it is undone, and stays in the list."""
 
 import hashlib
+import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterable
@@ -18,6 +19,8 @@ from hotterms.store.transaction import begin
 Action = Literal["block", "pin", "rename", "approve"]
 LONGEST = 200
 _DIGEST = "sha256:"
+_HIDDEN_TERM = re.compile(_DIGEST + "([0-9]{1,4}):[0-9a-f]{32}")
+"""With the term's length."""
 
 
 class Decision(NamedTuple):
@@ -27,10 +30,23 @@ class Decision(NamedTuple):
     at: str
     action: Action
     term: str | None
+    """Once the rows that held it are forgotten, it is a digest."""
     author: str | None
     """In a block, instead of a term. Once their rows are forgotten, it is a digest."""
     label: str | None
     undone: str | None
+
+    @property
+    def hides_term(self) -> bool:
+        return bool(_HIDDEN_TERM.fullmatch(self.term or ""))
+
+    def hidden_term_in(self, name: str) -> str | None:
+        """The part of a normalised name of which `term` is the digest."""
+        if not (hidden := _HIDDEN_TERM.fullmatch(self.term or "")):
+            return None
+        length = int(hidden[1])
+        parts = (name[start : start + length] for start in range(len(name) - length + 1))
+        return next((part for part in parts if _term_digest(self, part) == self.term), None)
 
 
 @dataclass(frozen=True)
@@ -86,7 +102,7 @@ def undo(folder: Path, which: int | str | None) -> Decision:
         made = select(db)
         names = {name, _digest(catalog.version(db)[0], name)}
         numbered = [each for each in made if str(each.id) == name]
-        about = [each for each in made if which is None or names & {each.term, each.author}]
+        about = [each for each in made if which is None or names & {each.term, each.author} or _hides(each, name)]
         if not (found := [each for each in numbered or about if not each.undone]):
             raise Error("board.nothing_to_undo")
         decision = found[-1]._replace(undone=_now())
@@ -103,8 +119,33 @@ def hide_authors(db: sqlite3.Connection, authors: set[str]) -> None:
         db.execute("UPDATE decisions SET author = ? WHERE author = ?", (_digest(store_id, name), name))
 
 
+def hide_words(db: sqlite3.Connection, words: set[str]) -> None:
+    """A forgotten term stays blocked, under a digest. Any other decision would show its words again, and so ends."""
+    for each in select(db):
+        if words & {each.term, each.label}:
+            term = _term_digest(each, normalised(each.term)) if each.term in words else each.term
+            undone = each.undone or (None if each.action == "block" else _now())
+            db.execute("UPDATE decisions SET term = ?, label = NULL, undone = ? WHERE id = ?", (term, undone, each.id))
+
+
+def normalised(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _hides(decision: Decision, term: str) -> bool:
+    return decision.term == _term_digest(decision, normalised(term))
+
+
+def _term_digest(decision: Decision, term: str) -> str:
+    return f"{_DIGEST}{len(term)}:{_salted(f'{decision.id} {decision.at}', term)}"
+
+
 def _digest(store_id: str, author: str) -> str:
-    return _DIGEST + hashlib.sha256((store_id + author).encode(errors="replace")).hexdigest()[:32]
+    return _DIGEST + _salted(store_id, author)
+
+
+def _salted(salt: str, text: str) -> str:
+    return hashlib.sha256((salt + text).encode(errors="replace")).hexdigest()[:32]
 
 
 def _checked(text: str) -> str:

@@ -12,6 +12,7 @@ from hotterms.errors import Error
 from hotterms.options import Options
 from hotterms.store import catalog, columns, datafiles, decisions
 from hotterms.store.ids import Ids
+from hotterms.store.mentions import held_by
 from hotterms.store.tombstones import Key, Tombstones
 from hotterms.store.transaction import Transaction, begin, erase
 from hotterms.support.conditions import Conditions
@@ -42,7 +43,9 @@ def forget(folder: Path, author: str | None, where: Conditions | None, *, dry_ru
             return done
         if 0 < done.rows == done.total and not force:
             raise Error("store.forgets_all", rows=done.rows)
-        _remove(transaction, [file for file in files if counts[file]], choice)
+        touched = [file for file in files if counts[file]]
+        decisions.hide_words(transaction.db, _words_that_go(transaction, touched, files, choice))
+        _remove(transaction, touched, choice)
         # Even without a row: a pruned one may linger in a retired file or an unsent alert.
         transaction.metadata.forgets += 1
         transaction.metadata.erasing = transaction.changed = True
@@ -74,6 +77,24 @@ class _Choice:
 
     def mask(self, rows: pl.DataFrame) -> pl.Series:
         return zones.localize(rows, self._zone).select(pl.all_horizontal(self._tests)).to_series()
+
+
+def _words_that_go(
+    transaction: Transaction, touched: list[datafiles.DataFile], files: list[datafiles.DataFile], choice: _Choice
+) -> set[str]:
+    """Those of editors' terms and labels that only the chosen rows hold."""
+
+    def held(file: datafiles.DataFile, words: set[str], *, chosen: bool) -> set[str]:
+        if not words:
+            return set()
+        rows = datafiles.read(transaction.folder, [file]).collect()
+        return held_by(rows.filter(choice.mask(rows).fill_null(False) == chosen).lazy(), words)
+
+    typed = {word for each in decisions.select(transaction.db) for word in (each.term, each.label) if word}
+    going = {word for file in touched for word in held(file, typed, chosen=True)}
+    for file in files:
+        going -= held(file, going, chosen=False)
+    return going
 
 
 def _remove(transaction: Transaction, files: list[datafiles.DataFile], choice: _Choice) -> None:

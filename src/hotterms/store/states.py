@@ -6,15 +6,14 @@ Each has `stories`, a watcher's also an `outbox`, and in `forgets` how many of t
 import json
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from hotterms.model.messages import Message
 from hotterms.store import catalog, datafiles
+from hotterms.store.mentions import held_by
 
 State = dict[str, Any]
 
@@ -94,23 +93,12 @@ def _remove_forgotten(folder: Path, state: State) -> None:
 
 
 def _absent(folder: Path, names: set[str]) -> set[str]:
-    """Those that no row holds, whatever their case, width and punctuation."""
-    missing = pl.DataFrame({"name": list(names)}, {"name": pl.String}).with_columns(letters=_letters(pl.col("name")))
-    lease = catalog.lease(folder)
-    try:
+    """Those that no row holds."""
+    with closing(catalog.lease(folder)):
         with catalog.reading(folder) as db:
             files = datafiles.select(db, "1 ORDER BY day DESC")
         for file in files:
-            if missing.is_empty():
+            if not names:
                 break
-            cells = _letters(pl.concat_str(pl.col(pl.String), ignore_nulls=True))
-            held = cells.str.extract_many(missing["letters"].to_list(), overlapping=True)
-            found = datafiles.read(folder, [file]).select(held.explode(empty_as_null=False).unique()).collect()
-            missing = missing.filter(~pl.col("letters").is_in(found.to_series().implode()))
-    finally:
-        lease.close()
-    return set(missing["name"])
-
-
-def _letters(text: pl.Expr) -> pl.Expr:
-    return text.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[\s\p{P}\p{Cf}]", "")
+            names = names - held_by(datafiles.read(folder, [file]), names)
+    return names
