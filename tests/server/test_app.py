@@ -199,6 +199,15 @@ def test_a_click_ignores_or_merges_and_the_lists_are_saved_and_loaded(page):
     expect_terms(page, "停电", "my api")
 
 
+def test_an_ignored_story_does_not_return_under_another_of_its_terms(page):
+    open_files(page, {"comments.csv": demo.comments()})
+    act(page, "ignore", "云朵芋泥挞")
+    expect(page.locator(".story .term")).to_have_text(["小程序闪退", "烘焙课"])
+    expect(page.locator("#notice")).to_contain_text("云朵芋泥挞 · ")
+    page.click("#notice button")
+    expect_terms(page, "云朵芋泥挞", "小程序闪退")
+
+
 def test_a_row_leads_to_its_explanation_and_a_tab_to_the_timeline(page):
     open_files(page, {"log.csv": LOG})
     act(page, "explain", "停电")

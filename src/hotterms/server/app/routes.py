@@ -9,11 +9,12 @@ from fastapi import FastAPI, Header, Query, Request
 from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel, Field
 
+from hotterms.model.findings import Row
 from hotterms.model.messages import Language
 from hotterms.options import Options, Section, specs
 from hotterms.output import files
 from hotterms.reading.words import Words
-from hotterms.server.app import streaming, views, words
+from hotterms.server.app import ignoring, streaming, views, words
 from hotterms.server.app.uploads import LARGEST, Uploads, too_large
 from hotterms.server.app.workspace import Workspace
 from hotterms.server.operations import OPERATIONS
@@ -85,6 +86,18 @@ def create_app(defaults: dict[str, Any], *, locked: bool, is_stopping: Callable[
             return files.content(workspace.result(views.call_for(query.view, chosen)), f".{ending}", lang)
 
         return Response(await asyncio.to_thread(content, await body_of(request)), media_type="application/octet-stream")
+
+    @app.post("/app/{lang}/story", include_in_schema=False)
+    async def story(request: Request, lang: Language, query: Choices) -> list[str]:
+        """The entries that take the story of the row `subject` off the view."""
+        workspace, chosen = await asyncio.to_thread(choices_of, query, await body_of(request))
+
+        def rows_without(entries: list[str]) -> list[Row]:
+            ignore = {"ignore": [*chosen.get("ignore", ()), *entries]} if entries else {}
+            result = workspace.result(views.call_for(query.view, chosen | ignore))
+            return [row for row in result.page_values()["rows"] if isinstance(row, Row)]
+
+        return await asyncio.to_thread(ignoring.entries_for, query.subject or "", rows_without)
 
     @app.post("/app/{lang}/words/{name}", include_in_schema=False)
     async def word_list(request: Request, lang: Language, name: words.ListName) -> list[str]:

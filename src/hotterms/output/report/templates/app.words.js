@@ -32,14 +32,19 @@ function notify(text, label, action) {
 
 const offerUndo = (text) => notify(text, say("undo"), () => history.back());
 
+async function ignoreStory(term) {
+  const choices = query();
+  choices.set("subject", term);
+  showProgress(say("working"));
+  const entries = await (await request(route(`story?${choices}`), posted())).json();
+  addWords("ignore", entries);
+  offerUndo(say("ignored", { term: [term, ...entries.slice(1)].join(" · ") }));
+}
+
 const rowActions = {
   explain: (term) => goToView("explain", { subject: term }),
   track: (term) => goToView("track", { terms: term }),
-  ignore(term) {
-    // A term such as /api/ would be taken for a pattern.
-    addWords("ignore", [/^\/.+\/$/.test(term) ? `/^${term.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&")}$/` : term]);
-    offerUndo(say("ignored", { term }));
-  },
+  ignore: (term) => attempt(() => ignoreStory(term)),
   merge(term) {
     const into = mergingInto;
     if (SEPARATOR.test(term)) notify(say("no_merging", { term }), say("cancel"), notify);
