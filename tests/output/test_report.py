@@ -11,7 +11,7 @@ from made_findings import KINDS, NOTE, START, noted, ranking, row, timeline
 
 import hotterms
 from hotterms import Error
-from hotterms.model.findings import Cooled, Span, Story
+from hotterms.model.findings import Cooled, Segment, Span, Story
 from hotterms.model.messages import Note
 from hotterms.options import METHODS
 from hotterms.output import labels
@@ -226,6 +226,20 @@ def test_groups_have_an_index_with_the_hot_ones_first_and_are_found_by_name(open
         assert 0 <= page.locator("[data-group='shop 30']").bounding_box()["y"] < 50
         page.fill("[name=filter]", "SHOP 17")
         assert (shown(page), page.locator(".index a:visible").count()) == (["term17"], 1)
+
+
+def test_a_comparison_by_group_has_that_index_too(opened):
+    segments = [
+        Segment(side, f"shop {n:02}", 500, 500, [row(f"{side}{n}", group=f"shop {n:02}", hot=n == 21)])
+        for n in range(30)
+        for side in ("this", "against")
+    ]
+    whole = KINDS["comparison"](row("storm"))
+    with opened(replace(whole, segments=segments, reading=ranking(by="shop").reading)) as page:
+        assert page.locator(".index a").all_inner_texts()[:2] == ["shop 21 2", "shop 00"]
+        assert page.locator(".term").all_inner_texts()[:3] == ["this21", "against21", "this0"]
+        page.click(".index a:text('shop 10')")
+        assert 0 <= page.locator("h2.group", has_text="shop 10").bounding_box()["y"] < 50
 
 
 def test_a_link_to_a_day_opens_it(browser, tmp_path):

@@ -5,10 +5,10 @@ from datetime import datetime, time, timedelta
 from operator import mul
 from typing import NamedTuple, TypeVar
 
-from hotterms.model.findings import Cooled, Copies, Group, RankingData, Reading, Row, Span, Story
+from hotterms.model.findings import Cooled, Copies, Group, RankingData, Reading, Row, Segment, Span, Story
 from hotterms.model.messages import Message
 
-Grouped = TypeVar("Grouped", Row, Cooled, Story)
+Grouped = TypeVar("Grouped", Row, Cooled, Segment, Story)
 
 _ALIKE = 0.9
 """February is as good as any month, but six days are no week."""

@@ -47,7 +47,8 @@ def of_rows(rankings: Sequence[RankingData]) -> list[Entry]:
     chosen = list(best.values())[:_MOST_WORDS]
     heat = charts.heat(chosen, rankings[0].settings.method)
     return [
-        Entry(row.term, outline.anchor(windows[id(row)], row.group, row.term), row.hot, heat(row)) for row in chosen
+        Entry(row.term, outline.anchor(windows[id(row)].window, row.group, row.term), row.hot, heat(row))
+        for row in chosen
     ]
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import get_args
 
-from hotterms.model.findings import Cooled, Group, RankingData, Row, Span, Status, Story
+from hotterms.model.findings import Cooled, Group, RankingData, Row, Segment, Span, Status, Story
 from hotterms.output import labels
 from hotterms.tables.lengths import Length
 
@@ -78,8 +78,18 @@ def charted(rows: Sequence[Row]) -> set[int]:
 
 
 def groups(ranking: RankingData) -> list[tuple[Group, list[Row]]]:
-    """The lists: first those with the most hot stories, and last the empty ones."""
-    return sorted(labels.lists(ranking).items(), key=lambda each: (-sum(row.hot for row in each[1]), not each[1]))
+    return _hottest_first(labels.lists(ranking))
+
+
+def compared_groups(segments: Iterable[Segment]) -> list[tuple[Group, list[Row]]]:
+    """With the rows of both sides."""
+    sides = labels.by_group(segments)
+    return _hottest_first({group: [row for side in sides[group] for row in side.rows] for group in sides})
+
+
+def _hottest_first(lists: dict[Group, list[Row]]) -> list[tuple[Group, list[Row]]]:
+    """First those with the most hot stories, and last the empty ones."""
+    return sorted(lists.items(), key=lambda each: (-sum(row.hot for row in each[1]), not each[1]))
 
 
 def quiet(ranking: RankingData) -> list[str]:
@@ -107,9 +117,9 @@ def stretch(story: Story, windows: Sequence[Span]) -> tuple[float, float]:
     return (began - start) / (end - start) * 100, (ended - began) / (end - start) * 100
 
 
-def anchor(ranking: RankingData, *names: str | None) -> str:
+def anchor(span: Span, *names: str | None) -> str:
     """The id in the page of a window, or of a group or a row in it. It stays the same when the list is made again."""
-    window = ranking.window.start.strftime("w%Y%m%d%H%M%S")
+    window = span.start.strftime("w%Y%m%d%H%M%S")
     return "s" + hashlib.blake2b(ascii((window, names)).encode(), digest_size=6).hexdigest() if names else window
 
 
