@@ -8,6 +8,8 @@ from datetime import datetime
 import polars as pl
 import pytest
 import saved_chats as chats
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from saved_chats import CHAT, NOTICES
 from saved_tables import ROWS, as_csv, as_xlsx, as_zip, read, saved
 
@@ -15,7 +17,8 @@ import hotterms
 from hotterms import Error
 from hotterms.options import Options
 from hotterms.reading import decoding, limits, open_source
-from hotterms.reading.exports import posts
+from hotterms.reading.exports import posts, transcripts
+from hotterms.reading.exports.streams import Document
 from hotterms.reading.paths import File
 
 OTHER_TABLE = as_csv()
@@ -112,6 +115,7 @@ def assert_is_the_chat(source, program):
 def test_every_export_gives_the_same_rows(form, tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "_BLOCK", 1_500)
     monkeypatch.setattr(posts, "_BATCH_ROWS", 7)
+    monkeypatch.setattr(transcripts, "_BATCH_LINES", 7)
     assert_is_the_chat(saved(tmp_path, FILES[form]), form.partition(",")[0])
 
 
@@ -252,6 +256,28 @@ def test_half_an_emoji_does_not_cost_the_message(tmp_path):
     assert read(saved(tmp_path, chats.telegram(messages)))[0]["text"].to_list() == ["cut ? here", "? too", "whole 😊"]
 
 
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text('a好"\\]},', max_size=150),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(max_size=2), inner),
+    max_leaves=5,
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(other=VALUES, items=st.lists(VALUES), block=st.integers(1, 300), indent=st.sampled_from([None, 2]))
+def test_json_in_pieces_is_read_as_a_whole_document_is(other, items, block, indent, tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "_BLOCK", block)
+
+    def fields(content):
+        document = Document(decoding.TextFile(File("data", saved(tmp_path, content)), "utf-8"))
+        return {key: list(document.objects()) if key == "b" else document.value() for key in document.fields()}
+
+    content = json.dumps({"a": other, "b": items, "c": 12345}, indent=indent, ensure_ascii=bool(indent))
+    assert fields(content) == {"a": other, "b": [each for each in items if isinstance(each, dict)], "c": 12345}
+    with pytest.raises(Error, match="damaged or unfinished"):
+        fields(content[: -min(block, len(content) - 1)])
+
+
 LONG = [(CHAT[0][0], "many words\n" * 20_000, "1")]
 
 
@@ -261,6 +287,7 @@ LONG = [(CHAT[0][0], "many words\n" * 20_000, "1")]
         ("DOCUMENT", chats.android(chat=CHAT + LONG), "message in data is over"),
         ("DOCUMENT", chats.tweets(LONG), "text on message .* is over"),
         ("LINE", chats.tweets(LONG), "message in data is over"),
+        ("DOCUMENT", chats.tweets()[:-1] + "," + "[" * 1_000_000, "damaged"),
         ("LINE", f'<i><d p="1">{"a" * 3_000_000}</d></i>', "message in data is over"),
         ("FREE_EXPANSION", as_zip({"a.csv": "\n" * 900_000}), "over 200 times its size"),
     ],

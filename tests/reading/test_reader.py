@@ -136,7 +136,7 @@ def test_a_plain_file_loads_no_heavy_module(tmp_path):
     program = (
         "import sys; from hotterms.options import Options; from hotterms.reading import open_source\n"
         "with open_source(sys.argv[1], Options()) as reader: list(reader.batches())\n"
-        "print({'chardet', 'fastexcel', 'ijson', 'pandas', 'pyarrow', 'sqlalchemy', 'xlsxwriter'} & set(sys.modules))"
+        "print({'chardet', 'fastexcel', 'pandas', 'pyarrow', 'sqlalchemy', 'xlsxwriter'} & set(sys.modules))"
     )
     path = saved(tmp_path, "time,text\n2024-03-01,a\n")
     assert subprocess.check_output([sys.executable, "-c", program, path], text=True).strip() == "set()"

@@ -88,14 +88,16 @@ def _open(file: File, options: Options, stack: ExitStack) -> RawTable | Export |
     text = TextFile(file, options.encoding)
     _refuse_other_kinds(file, text.magic())
     start = next(text.utf8(), b"")
-    if export := layouts.recognise(text, start, options):
-        export.layout.encoding = text.encoding
-        return export
-    _refuse_markup(file, start)
-    if not start.strip() and all(piece.isspace() or not piece for piece in text.utf8()):
-        return None
-    json = _JSON.match(start)
-    table = open_json(text, start[json.start(1) :]) if json else open_delimited(text, options)
+    table = layouts.recognise(text, start, options)
+    if isinstance(table, Export):
+        table.layout.encoding = text.encoding
+        return table
+    if table is None:
+        _refuse_markup(file, start)
+        if not start.strip() and all(piece.isspace() or not piece for piece in text.utf8()):
+            return None
+        json = _JSON.match(start)
+        table = open_json(text, start[json.start(1) :]) if json else open_delimited(text, options)
     table.encoding = text.encoding
     return table
 

@@ -14,7 +14,7 @@ from hotterms.reading.raw import Name, RawTable
 _TOP = 5_000
 
 
-def recognise(file: TextFile, start: bytes, options: Options) -> Export | None:
+def recognise(file: TextFile, start: bytes, options: Options) -> Export | RawTable | None:
     """`start` is the first piece of the text."""
     top = start[:_TOP].lstrip()
     if top.startswith(b"{"):

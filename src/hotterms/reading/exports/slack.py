@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from hotterms.model.messages import Message
 from hotterms.reading.decoding import TextFile
-from hotterms.reading.exports.posts import Export, Post, scalars
-from hotterms.reading.exports.streams import objects
+from hotterms.reading.exports.posts import Export, Post
+from hotterms.reading.exports.streams import Document
 from hotterms.reading.raw import Layout
 
 _TS = re.compile(rb'"ts"\s*:\s*"\d{9,10}\.\d+"')
@@ -15,7 +15,7 @@ _TYPE = re.compile(rb'"type"\s*:\s*"message"')
 _WRITTEN = (None, "thread_broadcast", "reply_broadcast", "me_message", "bot_message", "file_share", "file_comment")
 """The subtypes whose text someone wrote. The others tell of joins, topics, pins and the like."""
 _UPLOAD = re.compile(r"<@[^>]+> (?:uploaded|shared|mentioned) an? \w+: <[^>]*>(?: and commented: )?")
-_EMOJI = re.compile(r"(?<![A-Za-z0-9]):(?:[a-z+-][a-z0-9_+'-]*|100):")
+_EMOJI = re.compile(r":(?<![A-Za-z0-9]:)(?:[a-z+-][a-z0-9_+'-]*|100):")
 _MARKUP = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 
@@ -28,20 +28,15 @@ def recognise(file: TextFile, start: bytes) -> Export | None:
 
 def _posts(file: TextFile) -> Iterator[Post]:
     channel = file.folder
-    for message in objects(file, "item"):
+    for message in Document(file).objects():
         # Slack's own sentence about a comment on a file is the `text`, and the comment is beside it.
         said = message["comment"] if isinstance(message.get("comment"), dict) else {}
         user = said.get("user") or message.get("user") or message.get("bot_id") or message.get("username")
         is_written = message.get("subtype") in _WRITTEN and user != "USLACKBOT"
-        yield (
-            {"channel": channel}
-            | scalars(message)
-            | {
-                "id": f"{channel}/{message.get('ts')}",
-                "user": user,
-                "text": _text(str(said.get("comment") or message.get("text") or "")) if is_written else "",
-            }
-        )
+        message.setdefault("channel", channel)
+        message["id"], message["user"] = f"{channel}/{message.get('ts')}", user
+        message["text"] = _text(str(said.get("comment") or message.get("text") or "")) if is_written else ""
+        yield message
 
 
 def _text(text: str) -> str:

@@ -1,10 +1,11 @@
 """Dates and times as phones write them in any locale, and the order of day and month in a chat."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
-from functools import lru_cache
 from itertools import pairwise
+
+import polars as pl
 
 from hotterms.model.messages import Note
 from hotterms.options import Options
@@ -36,22 +37,35 @@ _FEWEST_DAYS, _TIMES_SHORTER = 4, 10
 """So many dates that lie so much closer together in one order settle it: no chat meets only on the 3rd of a month."""
 
 
-def clock(stamp: re.Match[str]) -> str:
-    """On 24 hours. A part of the day that is not known stays, so that the time is reported as unusable."""
-    return _clock(*stamp.group("hour", "minute", "second"), stamp["before"] or stamp["after"] or "")
+def moments(stamps: pl.DataFrame, order: str | None) -> pl.Expr:
+    """From the groups of DATE and CLOCK. An unknown part of the day stays, so that the time is reported as unusable."""
+    words = stamps["before"].fill_null(stamps["after"]).fill_null("")
+    return pl.format(
+        "{} {}:{}:{}{}",
+        for_each_value(stamps["date"], lambda written: _day(written, order)),
+        for_each_value(stamps["hour"] + " " + words, lambda written: _hour(*written.split(" ", 1))),
+        *(for_each_value(stamps[part].fill_null("0"), lambda n: f"{int(n):02}") for part in ("minute", "second")),
+        for_each_value(words, lambda each: f" {each}" * (each not in ("", "Uhr") and _first_hour(each) is None)),
+    )
 
 
-@lru_cache(4_096)
-def _clock(written_hour: str, minute: str, second: str | None, words: str) -> str:
-    hour = int(written_hour)
-    first = _FIRST_HOURS.get(re.sub(r"\W", "", words).lower()) if words else None
-    if first is not None and hour <= 12:
-        hour = (first + (hour - first) % 12) % 24
-    unknown = f" {words}" if words and first is None and words != "Uhr" else ""
-    return f"{hour:02}:{int(minute):02}:{int(second or 0):02}{unknown}"
+def for_each_value(cells: pl.Series, change: Callable[[str], str | None]) -> pl.Series:
+    """The changed cells, with one call for each distinct value."""
+    values = cells.unique().drop_nulls()
+    return cells.replace_strict(values, pl.Series(map(change, values), dtype=pl.String), default=None)
 
 
-def day(written: str, order: str | None) -> str:
+def _first_hour(words: str) -> int | None:
+    return _FIRST_HOURS.get(re.sub(r"\W", "", words).lower())
+
+
+def _hour(written: str, words: str) -> str:
+    """Of 24."""
+    hour, first = int(written), _first_hour(words)
+    return f"{hour if first is None or hour > 12 else (first + (hour - first) % 12) % 24:02}"
+
+
+def _day(written: str, order: str | None) -> str:
     """Year first. Without an order, in a form whose order other files may prove, or else the user is asked for."""
     if order is None:
         first, second, year = _numbers(written)

@@ -1,8 +1,12 @@
-"""JSON exports are single documents of any size, so they are parsed piece by piece."""
+"""JSON exports are single documents of any size, so they are decoded one message at a time.
 
-import io
+`json` decodes each value; only the few objects and arrays around the messages are stepped through here. That is
+twice as fast as ijson's events, which are needed there to bound the depth and to tell an account's chats apart.
+"""
+
+import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from hotterms.errors import Error
@@ -10,59 +14,79 @@ from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
 from hotterms.reading.exports.posts import too_long
 
-Event = tuple[str, str, Any]
-"""As ijson gives them: the path to a value, such as "messages.item.id", the kind of event, and the value."""
-
-_SMALLEST_READ = 1 << 14
-_LONGEST_PATH = 1_000
-_HALF_AN_EMOJI = re.compile(
-    rb"(?si)\\ud(?:[89ab][0-9a-f]{2}(?=.{4})(?!\\ud[c-f])|(?<=.{9})(?<!\\ud[89ab]..\\ud)[c-f][0-9a-f]{2})"
-)
-"""ijson refuses one. At the edge of a piece, the other half may be in the next."""
+_decode = json.JSONDecoder(parse_float=str, strict=False).raw_decode
+_NEXT = re.compile(r"\s*(\S)")
+_MARGIN = 100
+"""What ends or fails this near the end of a piece may go on in the next."""
 
 
-class _Text:
-    """The file as ijson reads it. It scans an unfinished string anew with each read, so reads grow while one lasts."""
+class Document:
+    """A position in the JSON that begins after `skip` characters. What follows the JSON is not looked at."""
 
-    def __init__(self, file: TextFile, skip: int) -> None:
-        self.unused = 0
-        """How many bytes were read since the last message."""
-        self._name, self._pieces = file.name, (_HALF_AN_EMOJI.sub(rb"\\u003f", piece) for piece in file.utf8())
-        self._piece = io.BytesIO(next(self._pieces)[skip:])
+    def __init__(self, file: TextFile, skip: int = 0) -> None:
+        self._name, self._pieces = file.name, file.utf8()
+        self._text, self._at = next(self._pieces).decode(), skip
 
-    def read(self, size: int) -> bytes:
-        if self.unused > limits.LINE:
-            raise too_long(self._name)
-        if not size:
-            return b""
-        while not (data := self._piece.read(max(size, self.unused // 8))):
-            if (piece := next(self._pieces, None)) is None:
-                return b""
-            self._piece = io.BytesIO(piece)
-        self.unused += len(data)
-        return data
+    def objects(self) -> Iterator[dict[str, Any]]:
+        """Those of the array that comes next."""
+        for _ in self.items():
+            if isinstance(value := self.value(), dict):
+                yield value
 
+    def fields(self) -> Iterator[str]:
+        """The keys of the object that comes next. After each, the caller reads its value."""
+        for _ in self.items("{", "}"):
+            key = self.value()
+            self._take(":")
+            yield str(key)
 
-def objects(
-    file: TextFile, path: str, skip: int = 0, through: Callable[[Iterator[Event]], Iterator[Event]] = iter
-) -> Iterator[dict[str, Any]]:
-    """The objects at a path of the document that begins after `skip` bytes. Its events go `through` a filter."""
-    import ijson
+    def items(self, opening: str = "[", closing: str = "]") -> Iterator[None]:
+        """Stops before each item, for the caller to read it. A value of another type has none."""
+        if self._peek() != opening:
+            self.value()
+            return
+        self._take(opening)
+        sign = self._take(closing) if self._peek() == closing else ","
+        while sign == ",":
+            yield
+            sign = self._take("," + closing)
 
-    text = _Text(file, skip)
+    def value(self) -> Any:
+        self._peek()
+        while True:
+            fault = None
+            try:
+                value, end = _decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                fault, end = error.msg, len(self._text) if error.msg.startswith("Unterminated") else error.pos
+            except (ValueError, RecursionError) as error:
+                raise self._damaged(str(error)) from None
+            if end - self._at > limits.LINE:
+                raise too_long(self._name)
+            if end < len(self._text) - _MARGIN or not self._read_on():
+                if fault:
+                    raise self._damaged(fault.removesuffix(" at").removesuffix(" starting"))
+                self._at = end
+                return value
 
-    def events() -> Iterator[Event]:
-        for event in ijson.parse(text, buf_size=_SMALLEST_READ):
-            if len(event[0]) > _LONGEST_PATH:
-                raise ijson.JSONError("nested too deeply")
-            yield event
-            if not event[0] and event[1].startswith("end"):  # A script may go on with a semicolon.
-                return
+    def _peek(self) -> str:
+        while not (match := _NEXT.match(self._text, self._at)):
+            self._at = len(self._text)
+            if not self._read_on():
+                return ""
+        self._at = match.start(1)
+        return match[1]
 
-    try:
-        for each in ijson.items(through(events()), path):
-            text.unused = 0
-            if isinstance(each, dict):
-                yield each
-    except (ijson.JSONError, UnicodeError) as error:
-        raise Error("exports.damaged", source=file.name, cause=str(error).partition("\n")[0].rstrip(".")) from None
+    def _take(self, signs: str) -> str:
+        if not (sign := self._peek()) or sign not in signs:
+            raise self._damaged("Expecting " + " or ".join(map(repr, signs)))
+        self._at += 1
+        return sign
+
+    def _read_on(self) -> bool:
+        if (piece := next(self._pieces, None)) is not None:
+            self._text, self._at = self._text[self._at :] + piece.decode(), 0
+        return piece is not None
+
+    def _damaged(self, cause: str) -> Error:
+        return Error("exports.damaged", source=self._name, cause=cause)

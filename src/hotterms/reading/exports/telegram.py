@@ -6,15 +6,14 @@ from typing import Any
 
 from hotterms.model.messages import Message
 from hotterms.reading.decoding import TextFile
-from hotterms.reading.exports.posts import Export, Post, scalars
-from hotterms.reading.exports.streams import Event, objects
+from hotterms.reading.exports.posts import Export, Post
+from hotterms.reading.exports.streams import Document
 from hotterms.reading.raw import Layout
 
 _MESSAGES = re.compile(rb'"messages"\s*:\s*\[\s*\{')
 _KIND = re.compile(rb'"type"\s*:\s*"(?:message|service)"')
 _OWN_FIELD = re.compile(rb'"(?:date_unixtime|from_id|actor_id|text_entities)"|"date"[^{}]{0,200}"from"')
 _ACCOUNT = re.compile(rb'\{\s*"about"\s*:\s*"[^"]*Telegram|"(?:personal_information|frequent_contacts)"\s*:\s*\{')
-_IN_ACCOUNT = ("chats.list.item.", "left_chats.list.item.")
 _NO_WORDS = ("mention", "mention_name", "bot_command", "phone", "email")
 
 
@@ -31,33 +30,31 @@ def recognise(file: TextFile, start: bytes) -> Export | None:
 
 
 def _posts(file: TextFile) -> Iterator[Post]:
+    return _chat(Document(file), may_be_account=True)
+
+
+def _chat(document: Document, *, may_be_account: bool = False) -> Iterator[Post]:
     chat: dict[str, Any] = {}
+    for key in document.fields():
+        if key == "messages":
+            yield from _messages(document, chat)
+        elif may_be_account and key in ("chats", "left_chats"):
+            for _ in document.fields():
+                for _ in document.items():  # Of "list".
+                    yield from _chat(document)
+        else:
+            chat[key] = document.value()
 
-    def as_one_chat(events: Iterator[Event]) -> Iterator[Event]:
-        for event in events:
-            if event[0].startswith("messages."):
-                yield event
-                continue
-            path, kind, value = event
-            if path.startswith(_IN_ACCOUNT):
-                path = path.partition(".item.")[2]
-            if path in ("name", "id"):
-                chat[path] = value
-            elif path == "messages" and kind == "end_array":
-                chat.clear()
-            yield path, kind, value
 
-    for message in objects(file, "messages.item", through=as_one_chat):
-        is_written = message.get("type") != "service"
-        # Each group numbers its messages from 1.
-        id = "/".join(str(each["id"]) for each in (chat, message) if "id" in each) if "id" in message else None
-        yield scalars(message) | {
-            "id": id,
-            "date": message.get("date") or message.get("date_unixtime"),
-            "text": _text(message.get("text")) if is_written else "",
-            "from_id": message.get("from_id") or message.get("from"),
-            "chat": chat.get("name"),
-        }
+def _messages(document: Document, chat: dict[str, Any]) -> Iterator[Post]:
+    prefix = f"{chat['id']}/" if "id" in chat else ""  # Each group numbers its messages from 1.
+    for message in document.objects():
+        message["id"] = f"{prefix}{message['id']}" if "id" in message else None
+        message["date"] = message.get("date") or message.get("date_unixtime")
+        message["text"] = "" if message.get("type") == "service" else _text(message.get("text"))
+        message["from_id"] = message.get("from_id") or message.get("from")
+        message["chat"] = chat.get("name")
+        yield message
 
 
 def _text(text: Any) -> str:

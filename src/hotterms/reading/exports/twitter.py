@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from hotterms.errors import Error
 from hotterms.model.messages import Message
 from hotterms.reading.decoding import TextFile
-from hotterms.reading.exports.posts import Export, Post, scalars
-from hotterms.reading.exports.streams import objects
+from hotterms.reading.exports.posts import Export, Post
+from hotterms.reading.exports.streams import Document
 from hotterms.reading.raw import Layout
 
 _ASSIGNMENT = re.compile(rb"\s*(?:window\.YTD\.(\w+)\.part\d+|Grailbird\.data\.(tweets)_\w+)\s*=")
@@ -27,7 +27,7 @@ def recognise(file: TextFile, start: bytes) -> Export | None:
 
 
 def _posts(file: TextFile, skip: int) -> Iterator[Post]:
-    for entry in objects(file, "item", skip):
-        tweet = scalars(entry["tweet"] if isinstance(entry.get("tweet"), dict) else entry)
+    for entry in Document(file, skip).objects():
+        tweet = entry["tweet"] if isinstance(entry.get("tweet"), dict) else entry
         text = str(tweet.get("full_text") or tweet.pop("text", None) or "")
         yield tweet | {"id": tweet.get("id_str") or tweet.get("id"), "full_text": html.unescape(_ADDRESS.sub("", text))}
