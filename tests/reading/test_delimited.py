@@ -6,7 +6,7 @@ import re
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from saved_tables import TIMES, as_csv, read, saved
+from saved_tables import ROWS, TIMES, as_csv, read, saved
 
 from hotterms.reading import decoding
 
@@ -52,6 +52,15 @@ def test_a_judgement_is_reported(body, texts, note, tmp_path):
 def test_a_surplus_separator_before_a_blank_last_cell_loses_no_text(tmp_path):
     rows, _ = read(saved(tmp_path, "time,text,user\n2024-03-01,a,u\n2024-03-01,b,\n2024-03-01,c,d,\n"))
     assert rows.select("text", "author").rows() == [("a", "u"), ("b", None), ("c,d", None)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+@pytest.mark.parametrize("header", [("time", "text"), ("time", "text\n(full)"), None])
+@pytest.mark.parametrize("lines", [2, 9, 2_000])
+def test_rows_may_end_in_cr_while_lines_in_a_cell_end_in_lf(lines, header, encoding, tmp_path):
+    rows = [(time, "\n".join([f'他说"{text}"'] * lines)) for time, text in ROWS]
+    content = as_csv(rows, header, lineterminator="\r\n").replace("\r\n", "\r")
+    assert read(saved(tmp_path, content.encode(encoding)))[0].rows() == rows
 
 
 @settings(deadline=None, max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])

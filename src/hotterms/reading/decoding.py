@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -50,7 +51,7 @@ class TextFile:
         rest, ends_with_cr = b"", None
         for data in self.utf8():
             if ends_with_cr is None:
-                ends_with_cr = data.count(b"\r", 0, 65536) > 3 * data.count(b"\n", 0, 65536)
+                ends_with_cr = _ends_lines_with_cr(data[: limits.MB])
             if ends_with_cr:
                 data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             if end := data.rfind(b"\n") + 1:
@@ -123,6 +124,14 @@ class TextFile:
             if (end := end - len(data)) <= 0:
                 break
         return line
+
+
+def _ends_lines_with_cr(text: bytes) -> bool:
+    """Excel for Mac ended rows with a carriage return, but lines within a quoted cell with a line feed."""
+    if text.count(b"\r") == text.count(b"\r\n"):
+        return False
+    unquoted = re.sub(rb'(?<![^,;|\t\r\n])"(?:[^"]++|"")*+(?:"(?=[,;|\t\r\n])|\Z)', b"", text)
+    return unquoted.count(b"\r") > 3 * unquoted.count(b"\n")
 
 
 def _codec(encoding: str) -> str:
