@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from hotterms.errors import Error
 from hotterms.model.messages import Message, Note
 from hotterms.reading.decoding import check_expansion
-from hotterms.reading.paths import File, Member, Sorter, is_litter
+from hotterms.reading.paths import File, Member, TableFilter, is_ignored
 
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -24,9 +24,9 @@ def unzip(file: File, stack: ExitStack) -> tuple[list[File], list[Note]] | None:
         raise Error("files.no_table", source=file.name, kind=Message("files.document"))
     if members.keys() & {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}:
         return None
-    sorter = Sorter()
-    names = [name for name in members if not any(map(is_litter, name.split("/")))]
-    if not (names := sorter.tables(names, zipped=True)):
+    table_filter = TableFilter()
+    names = [name for name in members if not any(map(is_ignored, name.split("/")))]
+    if not (names := table_filter.tables(names, zipped=True)):
         raise Error("files.no_tables_in_zip", source=file.name, names=list(members))
     chosen = [members[name] for name in names]
     if any(each.flag_bits & _ENCRYPTED or each.compress_type not in _METHODS for each in chosen):
@@ -38,7 +38,7 @@ def unzip(file: File, stack: ExitStack) -> tuple[list[File], list[Note]] | None:
         )
         for name, member in zip(names, (Member(archive, each) for each in chosen), strict=True)
     ]
-    return files, sorter.notes()
+    return files, table_filter.notes()
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

@@ -15,7 +15,7 @@ def find_count(table: RawTable, sample: Sample, roles: Roles, free: list[str]) -
 
     The same headers mean something else in a log of single searches, and beside documents they are like likes.
     """
-    numbers = [header for header in free if sample.mostly(header, _WHOLE) and sample.sort(header) != "date"]
+    numbers = [header for header in free if sample.mostly(header, _WHOLE) and sample.time_type(header) != "date"]
     numbers = [header for header in numbers if not headers.matches(header, headers.NO_COUNT)]
     is_of_terms = roles.kind == "term" or headers.matches(roles.words[-1], headers.QUERY)
     time = roles.time[-1]

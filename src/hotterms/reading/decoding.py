@@ -15,7 +15,7 @@ import polars as pl
 from hotterms.errors import Error
 from hotterms.reading import limits
 from hotterms.reading.paths import File
-from hotterms.reading.raw import Name, explained
+from hotterms.reading.raw import Name, reading_errors
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252"]
 _NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
@@ -25,7 +25,7 @@ _SAMPLE = 200_000
 
 def unpacked(path: Path) -> Iterator[bytes]:
     """A file's bytes in pieces, unpacked if it is gzip. One that is damaged or unreadable is an `Error`."""
-    with explained(path.name):
+    with reading_errors(path.name):
         yield from _pieces(File(path.name, path), _BLOCK)
 
 

@@ -18,7 +18,7 @@ from hotterms.options import Options
 from hotterms.reading import limits
 from hotterms.reading.decoding import TextFile
 from hotterms.reading.dialects import Dialect
-from hotterms.reading.forms import sort_of
+from hotterms.reading.forms import time_type
 from hotterms.reading.headers import is_usual
 from hotterms.reading.layout import COMMENT, TOTAL, locate_table
 from hotterms.reading.raw import Chunk, RawTable, Roles, unique_headers
@@ -47,7 +47,7 @@ def open_delimited(file: TextFile, options: Options) -> RawTable:
         if body and all(len(row) > len(names) and not row[-1] for row in body):
             names = [*names, ""]
         # Surplus cells after a last column of times are no part of a text, but columns without a header.
-        elif body and all(len(row) > len(names) and sort_of(row[len(names) - 1]) == "moment" for row in body[:20]):
+        elif body and all(len(row) > len(names) and time_type(row[len(names) - 1]) == "moment" for row in body[:20]):
             names = [*names, *[""] * (min(map(len, body[:20])) - len(names))]
     names = unique_headers(names, file.name)
     if _is_running_text(grid):
@@ -66,14 +66,14 @@ def _is_running_text(grid: list[list[str]]) -> bool:
     """No cell is a time, no row is a header, and the separators fall as they may."""
     rows = [row for row in grid[:50] if any(row)]
     usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
-    return 2 * usual <= len(rows) and not any(sort_of(cell) or is_usual(cell) for row in rows for cell in row[:50])
+    return 2 * usual <= len(rows) and not any(time_type(cell) or is_usual(cell) for row in rows for cell in row[:50])
 
 
 def _fit(dialect: Dialect, head: bytes) -> tuple[int, int]:
     """How many of the first rows this separator leaves with a time, and with the same number of cells."""
     rows = [cells for cells in dialect.split(dialect.top_rows(head, 30)) if len(cells) > 1]
     widths = Counter(map(len, rows))
-    return sum(any(map(sort_of, cells[:50])) for cells in rows), max(widths.values(), default=0)
+    return sum(any(map(time_type, cells[:50])) for cells in rows), max(widths.values(), default=0)
 
 
 def _head(file: TextFile) -> bytes:
@@ -105,7 +105,7 @@ class _Body:
         shapes = {
             re.sub("0+", "[0-9]+", re.sub("[A-Za-z]+", "[A-Za-z]+", re.escape(shape)).replace("\\ ", " "))
             for shape, cell in times.items()
-            if cell and sort_of(cell)
+            if cell and time_type(cell)
         }
         time = f"(?:{'|'.join(sorted(shapes)) or '[0-9]{4}[-/][-/0-9 :]+'})"
         self._time_by_separator = rf"\n.*{time} *{separator}|{separator} *{time}.*\n|\n.*{separator} *{time}"
@@ -196,7 +196,7 @@ class _Body:
         if surplus_is_blank and self._last_is_filled(cells):
             return cells[:width]
         is_aside = re.match(COMMENT, cells[0]) or re.match(TOTAL, cells[-1])
-        if len(cells) > width and is_aside and not any(sort_of(cell) in ("moment", "date") for cell in cells[:50]):
+        if len(cells) > width and is_aside and not any(time_type(cell) in ("moment", "date") for cell in cells[:50]):
             return [""]
         if (surplus := len(cells) - width) > 0:
             text = slice(self._text, self._text + surplus + 1)

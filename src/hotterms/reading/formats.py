@@ -15,7 +15,7 @@ from hotterms.reading.exports import layouts
 from hotterms.reading.exports.posts import Export, as_table
 from hotterms.reading.frames import open_parquet
 from hotterms.reading.paths import File
-from hotterms.reading.raw import RawTable, explained
+from hotterms.reading.raw import RawTable, reading_errors
 from hotterms.reading.records import open_json
 
 _ZIP, _XLS = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
@@ -38,7 +38,7 @@ def open_files(files: list[File], options: Options, stack: ExitStack) -> tuple[l
     notes: list[Note] = []
     found: dict[int | Path, list[tuple[File, RawTable | Export]]] = {}
     for at, file in enumerate(_unzipped(files, stack, notes)):
-        with explained(file.name):
+        with reading_errors(file.name):
             if opened := _open(file, options, stack):
                 is_part = isinstance(opened, Export) and opened.layout.in_parts
                 found.setdefault(file.path.absolute().parent.parent if is_part else at, []).append((file, opened))
@@ -48,7 +48,7 @@ def open_files(files: list[File], options: Options, stack: ExitStack) -> tuple[l
             parts = [each for _, each in [(file, opened), *more] if isinstance(each, Export)]
             folder = file.path.absolute().parent.parent.name
             opened = layouts.join(folder or Message("files.the_files", count=len(parts)), parts)
-        with explained(opened.name):
+        with reading_errors(opened.name):
             table = as_table(opened) if isinstance(opened, Export) else layouts.recognise_table(opened)
         table.is_slow = file.size() > limits.MB and not isinstance(opened, Export)
         tables.append(table)
@@ -57,7 +57,7 @@ def open_files(files: list[File], options: Options, stack: ExitStack) -> tuple[l
 
 def _unzipped(files: list[File], stack: ExitStack, notes: list[Note]) -> Iterator[File]:
     for file in files:
-        with explained(file.name):
+        with reading_errors(file.name):
             if _magic(file).startswith(_ZIP):
                 from hotterms.reading.archives import unzip
 

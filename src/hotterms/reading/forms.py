@@ -133,7 +133,7 @@ def form_of(value: str, options: Options, order: Callable[[str], str]) -> Writte
     return _number(value)
 
 
-def sort_of(value: str) -> str | None:
+def time_type(value: str) -> str | None:
     """What a cell looks like, readable or not: a "moment", a "date", a "number" or a "clock"."""
     if len(value) > 100:
         return None

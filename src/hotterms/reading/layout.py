@@ -10,7 +10,7 @@ import polars as pl
 from hotterms.options import Options
 from hotterms.reading import headers, limits
 from hotterms.reading.columns import named_columns
-from hotterms.reading.forms import sort_of
+from hotterms.reading.forms import time_type
 from hotterms.reading.raw import Roles
 
 Grid = Sequence[Sequence[str]]
@@ -29,7 +29,7 @@ def locate_table(grid: Grid, options: Options) -> tuple[int | None, int]:
     filled = [sum(1 for cell in row if cell.strip()) for row in grid]
     times: list[set[int]] = []
     for row in grid:
-        times.append({column for column, cell in enumerate(row) if sort_of(cell)})
+        times.append({column for column, cell in enumerate(row) if time_type(cell)})
         if sum(map(bool, times)) > _DATES_IN_A_TITLE:
             break
     candidates = [index for index, columns in enumerate(times) if filled[index] > 1]

@@ -17,8 +17,8 @@ from zipfile import ZipFile, ZipInfo
 
 from hotterms.errors import Error
 from hotterms.model.messages import Message, Note, listed
-from hotterms.reading.exports.folders import sort_out
-from hotterms.reading.raw import Name, explained
+from hotterms.reading.exports.folders import classify
+from hotterms.reading.raw import Name, reading_errors
 
 DATABASE_URL = re.compile(r"(?i)(?:jdbc:)?(postgres(?:ql)?|mysql|mariadb)(?:\+\w+)?://")
 
@@ -26,7 +26,7 @@ _ENDINGS = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".
 _RARER_ENDINGS = (".xml", ".zip", ".sqlite", ".sqlite3", ".db")
 """Such files are read from a folder that holds no other tables."""
 _PACKED = (".gz", ".zip")
-_BY_PRODUCTS = (
+_SYSTEM_FILES = (
     "_SUCCESS",
     "_temporary",
     "_metadata",
@@ -108,14 +108,14 @@ class File(NamedTuple):
         return self.copy.size if self.copy else self.path.stat().st_size
 
 
-class Sorter:
+class TableFilter:
     """Picks the tables from the files of folders, and keeps the names of the rest."""
 
     def __init__(self) -> None:
         self._left_out: dict[str, list[str]] = {}
 
     def tables(self, paths: Collection[str], *, zipped: bool = False) -> list[str]:
-        messages, extras = sort_out(paths, zipped=zipped)
+        messages, extras = classify(paths, zipped=zipped)
         self._note_extras(extras)
         rest = [path for path in paths if path not in extras]
         # What is packed twice would get round the limit on unpacking.
@@ -128,7 +128,7 @@ class Sorter:
     def without_extras(self, paths: Collection[str]) -> list[str]:
         """A glob over an export's folder matches its other files too."""
         full = {Path(path).absolute().as_posix(): path for path in paths}
-        _, extras = sort_out(full)
+        _, extras = classify(full)
         self._note_extras(extras)
         return [path for name, path in full.items() if name not in extras]
 
@@ -170,15 +170,15 @@ def split_source(source: Any) -> list[Any]:
     paths = as_paths(source)
     if paths is None or any(map(is_url, paths)):
         return [source]
-    with explained(Message("files.the_source")):
-        return [path if path == "-" else Path(path).absolute() for path in _expand(paths, Sorter())]
+    with reading_errors(Message("files.the_source")):
+        return [path if path == "-" else Path(path).absolute() for path in _expand(paths, TableFilter())]
 
 
 def find_files(sources: list[str], stack: ExitStack) -> tuple[list[File], list[Note]]:
     """The files to read, and a note on what folders hold besides."""
     files: list[File] = []
-    sorter = Sorter()
-    paths = _expand(sources, sorter)
+    table_filter = TableFilter()
+    paths = _expand(sources, table_filter)
     namesakes = Counter(Path(path).name for path in paths)
     for given in paths:
         path = Path(given)
@@ -192,22 +192,22 @@ def find_files(sources: list[str], stack: ExitStack) -> tuple[list[File], list[N
         else:
             with path.open("rb") as pipe:
                 files.append(File(name, path, _Copy.of(pipe, stack)))
-    return files, sorter.notes()
+    return files, table_filter.notes()
 
 
-def _expand(sources: list[str], sorter: Sorter) -> list[str]:
+def _expand(sources: list[str], table_filter: TableFilter) -> list[str]:
     """Each file once, in the order given."""
     files: dict[object, str] = {}
     # A shell, or click on Windows, expands a pattern before we see it.
-    for source in [each for each in sources if not _is_by_product(Path(each).name)] or sources:
+    for source in [each for each in sources if not _is_system_file(Path(each).name)] or sources:
         if source == "-":
             files[source] = source
             continue
         for match in _matches(source):
-            for path in _walk(match, sorter) if match.is_dir() else [match]:
+            for path in _walk(match, table_filter) if match.is_dir() else [match]:
                 status = path.stat()
                 files.setdefault((status.st_dev, status.st_ino or path.resolve()), str(path))
-    return sorter.without_extras(files.values()) if len(files) > 1 else list(files.values())
+    return table_filter.without_extras(files.values()) if len(files) > 1 else list(files.values())
 
 
 def _matches(source: str) -> list[Path]:
@@ -222,28 +222,28 @@ def _matches(source: str) -> list[Path]:
     if glob.escape(pattern) == pattern:
         raise Error("files.missing", source=source, folder=Path.cwd())
     paths = sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207 (may be absolute)
-    if matches := [path for path in paths if not is_litter(path.name)]:
+    if matches := [path for path in paths if not is_ignored(path.name)]:
         return matches
     raise Error("files.no_match", source=source, folder=Path.cwd())
 
 
-def _walk(folder: Path, sorter: Sorter) -> list[Path]:
+def _walk(folder: Path, table_filter: TableFilter) -> list[Path]:
     def refuse(error: OSError) -> None:
         raise error
 
     paths: list[str] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not is_litter(name)]
-        paths += (Path(parent, name).as_posix() for name in names if not is_litter(name))
-    if tables := sorter.tables(paths):
+        folders[:] = [name for name in folders if not is_ignored(name)]
+        paths += (Path(parent, name).as_posix() for name in names if not is_ignored(name))
+    if tables := table_filter.tables(paths):
         return list(map(Path, tables))
     raise Error("files.no_tables", folder=folder, endings=", ".join(_ENDINGS + _RARER_ENDINGS))
 
 
-def is_litter(name: str) -> bool:
-    return (name.startswith(".") and name not in (".", "..")) or _is_by_product(name)
+def is_ignored(name: str) -> bool:
+    return (name.startswith(".") and name not in (".", "..")) or _is_system_file(name)
 
 
-def _is_by_product(name: str) -> bool:
+def _is_system_file(name: str) -> bool:
     """Office's lock files, and what Spark, macOS and Windows leave beside data."""
-    return name.startswith(("~$", ".~lock.", "._")) or name in _BY_PRODUCTS
+    return name.startswith(("~$", ".~lock.", "._")) or name in _SYSTEM_FILES

@@ -186,7 +186,7 @@ def plain(value: object) -> str | None:
 
 
 @contextmanager
-def explained(name: Name) -> Iterator[None]:
+def reading_errors(name: Name) -> Iterator[None]:
     """Turn what the system or Polars says of an unreadable source into our error."""
     try:
         yield

@@ -1,7 +1,6 @@
 """A source's rows in batches, with an account of those that can't be used."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -10,62 +9,19 @@ import polars as pl
 
 from hotterms.errors import Error, NoData
 from hotterms.model.findings import Kind, Reading
-from hotterms.model.messages import Message, Note, quoted
+from hotterms.model.messages import Message, Note
 from hotterms.options import Options
-from hotterms.reading import limits
+from hotterms.reading.cells import counts_of, times_of, word_for, words_of
 from hotterms.reading.columns import Remembered, choose_identity, choose_roles
-from hotterms.reading.databases import open_url
-from hotterms.reading.filenames import FILE, wants_file_names, with_file_names
-from hotterms.reading.formats import open_files
-from hotterms.reading.frames import open_frame
+from hotterms.reading.filenames import FILE
 from hotterms.reading.headers import find_header
 from hotterms.reading.layout import is_row
-from hotterms.reading.paths import File, as_paths, find_files, is_url
-from hotterms.reading.raw import Chunk, Name, RawTable, Roles, as_text, explained, notes_of
-from hotterms.reading.records import open_records
+from hotterms.reading.raw import Chunk, Name, RawTable, Roles, as_text, notes_of, reading_errors
 from hotterms.reading.times import Proof, Times, find_proof, why_unusable
 from hotterms.support import progress
 from hotterms.support.threads import ahead
 
 MOST_SKIPPED = 0.05
-
-
-@contextmanager
-def open_source(
-    source: Any, options: Options, *, others: bool = False, remembered: Remembered | None = None
-) -> Iterator["Reader"]:
-    """With `others`, batches also hold each column that has no role, as text, named "other:<header>".
-
-    Besides what users pass, the source may be a list of `File`s.
-    """
-    if isinstance(source, Iterator) and not hasattr(source, "__arrow_c_stream__"):
-        source = list(source)
-    are_files = isinstance(source, list) and bool(source) and all(isinstance(each, File) for each in source)
-    paths = [] if are_files else as_paths(source)
-    if paths is None:
-        if options.query is not None:
-            raise Error("databases.no_database", source=Message("files.the_frame"))
-        with explained(Message("files.the_frame")):
-            table = open_records(source) if isinstance(source, list | tuple) else open_frame(source)
-        yield Reader(table.name, [table], options, others, remembered=remembered)
-        return
-    with ExitStack() as stack:
-        if any(map(is_url, paths)):
-            if len(paths) > 1:
-                raise Error("databases.not_alone")
-            table = open_url(paths[0], options, stack)
-            yield Reader(table.name, [table], options, others, remembered=remembered)
-            return
-        with explained(Message("files.the_source")):
-            files, notes = (source, []) if are_files else find_files(paths, stack)
-        tables, more_notes = open_files(files, options, stack)
-        name = files[0].name if len(files) == 1 else Message("files.the_files", count=len(files))
-        by_file = wants_file_names(tables, options)
-        tables = with_file_names(tables) if by_file else tables
-        reader = Reader(name, tables, options, others, notes + more_notes, remembered)
-        reader.by_file = by_file
-        reader.files = [str(file.path.absolute()) for file in files if not file.is_copy]
-        yield reader
 
 
 @dataclass
@@ -124,9 +80,9 @@ class Reader:
                 raise Error(
                     "columns.mixed_kinds",
                     first=first.name,
-                    first_kind=_word_for(self.kind),
+                    first_kind=word_for(self.kind),
                     other=table.name,
-                    other_kind=_word_for(roles.kind),
+                    other_kind=word_for(roles.kind),
                 )
             self.columns |= {role: name for role, name in roles.by_role().items() if role not in self.columns}
             if others:
@@ -183,7 +139,7 @@ class Reader:
         table, roles = self._tables[index]
         progress.say(Message("files.reading", source=table.name))
         times = Times(self._options, table.name, prove)
-        with explained(table.name):
+        with reading_errors(table.name):
             overlapped: Callable[[Any], Iterator[Any]] = ahead if table.is_slow else iter
             chunks = overlapped(table.chunks(roles, self.headers_in(index)))
             filled = (chunk for chunk in chunks if not chunk.cells.is_empty())
@@ -211,17 +167,8 @@ class Reader:
 
     def _batch(self, index: int, chunk: Chunk, times: Times, tally: Tally) -> pl.DataFrame:
         (table, roles), cells = self._tables[index], chunk.cells
-        rows = times.parse(_time_cells(cells, roles)).to_dict()
-        rows[self.kind] = words = _words(cells, roles)
-        if words.estimated_size() > limits.DOCUMENT:
-            for row in (words.str.len_bytes() > limits.DOCUMENT).arg_true():
-                raise Error(
-                    "columns.too_long",
-                    kind=_word_for(self.kind),
-                    location=chunk.locate(row),
-                    source=table.name,
-                    megabytes=limits.DOCUMENT // limits.MB,
-                )
+        rows = times.parse(times_of(cells, roles)).to_dict()
+        rows[self.kind] = words = words_of(table, chunk, roles)
         usable = words != ""
         if words.has_nulls() or rows["time"].has_nulls():
             usable = usable.fill_null(False) & rows["time"].is_not_null()
@@ -235,7 +182,7 @@ class Reader:
             return as_text(cells[header]).str.strip_chars()
 
         if "count" in self.columns:
-            rows["count"] = _counts(table, chunk, roles.count, usable)
+            rows["count"] = counts_of(table, chunk, roles.count, usable)
             usable &= rows["count"] > 0
         labels = ({"author": roles.author} if "author" in self.columns else {}) | self._identifying(index)
         for name, header in labels.items():
@@ -269,9 +216,9 @@ class Reader:
         tally.rows -= cells.height - len(skipped)
         if len(skipped) and not tally.skipped:
             row = skipped[0]
-            value = (as_text(_time_cells(chunk.cells[row], roles)).item() or "").strip()
+            value = (as_text(times_of(chunk.cells[row], roles)).item() or "").strip()
             if rows["time"].is_not_null()[row]:
-                fault = Message("columns.no_words", kind=_word_for(self.kind))
+                fault = Message("columns.no_words", kind=word_for(self.kind))
             else:
                 fault = why_unusable(value) if value else Message("columns.no_time")
             tally.example = (table.name, chunk.locate(row), fault)
@@ -285,7 +232,7 @@ class Reader:
             skipped=skipped,
             rows=rows,
             share=skipped / rows,
-            kind=_word_for(self.kind),
+            kind=word_for(self.kind),
             source=source,
             location=location,
             fault=fault,
@@ -296,7 +243,7 @@ class Reader:
 
     def proof_in(self, index: int) -> Proof | None:
         table, roles = self._tables[index]
-        return find_proof(_time_cells(chunk.cells, roles) for chunk in table.chunks(roles, roles.time))
+        return find_proof(times_of(chunk.cells, roles) for chunk in table.chunks(roles, roles.time))
 
     def _proof_for(self, index: int, own_proof: Callable[[int], Proof | None]) -> Proof | None:
         """A file's own dates settle its order of day and month; else the other files', if they agree."""
@@ -314,51 +261,3 @@ def _tested(table: RawTable, roles: Roles, options: Options) -> dict[str, str]:
         if header != roles.time[0]:
             found[name] = header
     return found
-
-
-def _word_for(kind: Kind) -> Message:
-    return Message(f"columns.{kind}")
-
-
-def _time_cells(cells: pl.DataFrame, roles: Roles) -> pl.Series:
-    if len(roles.time) == 1:
-        column = cells[roles.time[0]]
-        return as_text(column) if column.dtype in (pl.Categorical, pl.Enum) else column
-    day, clock = (as_text(cells[header]).str.strip_chars() for header in roles.time)
-    return (day.str.replace(r" 00:00:00(?:\.0+)?$", "") + " " + clock.fill_null("")).str.strip_chars()
-
-
-def _words(cells: pl.DataFrame, roles: Roles) -> pl.Series:
-    columns = [as_text(cells[header]).str.strip_chars() for header in roles.words]
-    if len(columns) == 1:
-        return columns[0]
-    joined = pl.concat_str(pl.all().replace("", None), separator="\n", ignore_nulls=True)
-    return pl.DataFrame(columns).select(joined).to_series()
-
-
-def _counts(table: RawTable, chunk: Chunk, header: str | None, usable: pl.Series) -> pl.Series:
-    if header is None:
-        return pl.ones(len(usable), pl.Int64, eager=True)
-    cells = chunk.cells[header]
-    cells = cells if cells.dtype.is_integer() else as_text(cells)
-    counts = cells.cast(pl.Int64, strict=False)
-    if counts.has_nulls() and cells.dtype == pl.String:
-        # 1,200, 3.0 and 1.2E+03 are whole numbers; 1.000 may be one or a thousand.
-        text = cells.str.normalize("NFKC").str.strip_chars()
-        plain = text.str.contains(r"^(?:[0-9]+|[1-9][0-9]{0,2}(?:[, ][0-9]{3})+)(?:\.[0-9]*)?(?:[Ee]\+?[0-9]+)?$")
-        number = text.str.replace_all("[, ]", "").cast(pl.Float64, strict=False)
-        whole = plain & (number == number.floor()) & ~text.str.contains(r"^[0-9]{1,3}\.000$")
-        counts = counts.zip_with(~whole.fill_null(False), number.cast(pl.Int64, strict=False))
-    wrong = usable & ~counts.is_between(0, limits.COUNT).fill_null(False)
-    if wrong.any():
-        row = wrong.arg_true()[0]
-        value = Message("columns.blank") if cells[row] is None else quoted(cells[row])
-        raise Error(
-            "columns.bad_count",
-            location=chunk.locate(row),
-            source=table.name,
-            value=value,
-            header=header,
-            limit=limits.COUNT,
-        )
-    return counts

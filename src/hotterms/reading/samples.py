@@ -5,7 +5,7 @@ from collections import Counter
 
 import polars as pl
 
-from hotterms.reading.forms import sort_of
+from hotterms.reading.forms import time_type
 from hotterms.reading.raw import as_text
 
 
@@ -13,7 +13,7 @@ class Sample:
     def __init__(self, rows: pl.DataFrame) -> None:
         self._rows = rows
         self._cells: dict[str, list[str]] = {}
-        self._sorts: dict[str, str | None] = {}
+        self._types: dict[str, str | None] = {}
 
     def cells(self, header: str) -> list[str]:
         """The beginnings of those that are not blank."""
@@ -30,20 +30,20 @@ class Sample:
         """Whether the column is not mostly blank, where the fullest of the others has cells."""
         return 2 * len(self.cells(header)) > max(len(self.cells(other)) for other in among)
 
-    def sort(self, header: str) -> str | None:
-        """The sort of time that most of a column's cells are."""
+    def time_type(self, header: str) -> str | None:
+        """The type of time that most of a column's cells are."""
         dtype = self._rows.schema[header]
         if dtype in (pl.Datetime, pl.Date):
             return "date" if dtype == pl.Date else "moment"
-        if header not in self._sorts:
+        if header not in self._types:
             cells = self.cells(header)
-            sorts = Counter(map(sort_of, cells[:: len(cells) // 20 + 1]))
-            misfits = sorts.pop(None, 0)
-            self._sorts[header] = sorts.most_common(1)[0][0] if sorts and sorts.total() >= misfits else None
-        return self._sorts[header]
+            types = Counter(map(time_type, cells[:: len(cells) // 20 + 1]))
+            others = types.pop(None, 0)
+            self._types[header] = types.most_common(1)[0][0] if types and types.total() >= others else None
+        return self._types[header]
 
     def is_date(self, header: str) -> bool:
         """Excel and pandas give a date as its midnight."""
         cells = self.cells(header)
         midnights = bool(cells) and all(re.search(r" 00:00:00(?:\.0+)?$", cell) for cell in cells)
-        return midnights or self.sort(header) == "date"
+        return midnights or self.time_type(header) == "date"

@@ -11,7 +11,7 @@ import polars as pl
 from hotterms.errors import Error
 from hotterms.model.messages import Message
 from hotterms.options import Options
-from hotterms.reading.forms import EXCEL_DAYS, OTHER_WORDS, PADDING, NoYear, Number, Written, form_of, sort_of
+from hotterms.reading.forms import EXCEL_DAYS, OTHER_WORDS, PADDING, NoYear, Number, Written, form_of, time_type
 from hotterms.reading.raw import Name, as_text
 
 _EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9000, 1, 1)
@@ -99,14 +99,14 @@ def find_proof(chunks: Iterable[pl.Series]) -> Proof | None:
     for cells in chunks:
         for order, pattern in _PROOFS.items() if cells.dtype == pl.String else ():
             for value in cells.filter(cells.str.contains(pattern)).head(100):
-                if sort_of(value):
+                if time_type(value):
                     return order, value
     return None
 
 
 def why_unusable(value: str) -> Message:
     """What is wrong with a time, as a clause."""
-    if sort_of(value) == "clock":
+    if time_type(value) == "clock":
         return Message("times.no_date", value=value)
     try:
         form_of(_tidy(value), Options(), lambda _: "dmy")

@@ -32,7 +32,7 @@ _ZIPPED = (*_FOLDERS, _Folder(_ANDROID, "[^/]+"))
 """Android leaves an attached document its own name, so only in the zip file is it sure to be an attachment."""
 
 
-def sort_out(paths: Collection[str], *, zipped: bool = False) -> tuple[set[str], set[str]]:
+def classify(paths: Collection[str], *, zipped: bool = False) -> tuple[set[str], set[str]]:
     """Of paths with "/" between their parts: those of exports' messages, and those of the same exports' other files."""
     messages: set[str] = set()
     extras: set[str] = set()

@@ -3,7 +3,7 @@
 import polars as pl
 
 from hotterms.model.messages import Message
-from hotterms.reading.exports.tables import narrowed
+from hotterms.reading.exports.tables import filtered
 from hotterms.reading.raw import Layout, RawTable
 
 
@@ -14,4 +14,4 @@ def recognise(table: RawTable) -> RawTable | None:
     words = [header for header in ("Review Title", "Review Text") if header in headers]
     keep = pl.any_horizontal(pl.col(words).str.strip_chars().fill_null("") != "") | pl.col("Star Rating").is_null()
     layout = Layout(Message("exports.play"), {}, left_out_as="exports.layout_with_ratings")
-    return narrowed(table, layout, [*words, "Star Rating"], keep)
+    return filtered(table, layout, [*words, "Star Rating"], keep)

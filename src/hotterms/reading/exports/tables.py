@@ -10,7 +10,7 @@ from hotterms.model.messages import Message
 from hotterms.reading.raw import Chunk, Layout, RawTable, Roles
 
 
-def narrowed(
+def filtered(
     table: RawTable, layout: Layout, needed: list[str], keep: pl.Expr, changes: list[pl.Expr] | None = None
 ) -> RawTable:
     """The rows to `keep`, with `changes` to their columns. Both may use the `needed` columns, as text."""

@@ -3,7 +3,7 @@
 import polars as pl
 
 from hotterms.model.messages import Message
-from hotterms.reading.exports.tables import narrowed
+from hotterms.reading.exports.tables import filtered
 from hotterms.reading.headers import key
 from hotterms.reading.raw import Layout, RawTable
 
@@ -36,4 +36,4 @@ def _texts(table: RawTable, headers: dict[str, str], types: str, roles: dict[str
     kind = pl.col(types).str.normalize("NFKC").str.strip_chars().fill_null("")
     # A blank row, or the header again, is no notice.
     keep = kind.is_in([*_TEXT_TYPES, "", types]) | kind.cast(pl.Float64, strict=False).eq_missing(1)
-    return narrowed(table, Layout(Message("exports.wechat"), roles), needed, keep, changes)
+    return filtered(table, Layout(Message("exports.wechat"), roles), needed, keep, changes)
