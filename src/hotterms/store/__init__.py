@@ -11,7 +11,8 @@ from hotterms.errors import Error
 from hotterms.options import READ, Options
 from hotterms.reading import parse_moment
 from hotterms.store import adding, catalog, datafiles, decisions, forgetting, pruning
-from hotterms.store.adding import Added, KeyReused
+from hotterms.store.adding import KeyReused
+from hotterms.store.appending import Added
 from hotterms.store.catalog import StoreError, is_store
 from hotterms.store.decisions import Action, Decision
 from hotterms.store.forgetting import Forgotten

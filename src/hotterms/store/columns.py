@@ -70,7 +70,7 @@ def other_headers(batch: pl.DataFrame) -> list[str]:
     return [name.removeprefix(_OTHER) for name in batch.columns if name.startswith(_OTHER)]
 
 
-def record_headers(metadata: Metadata, reader: Reader, batch: pl.DataFrame) -> Metadata:
+def record_headers(metadata: Metadata, reader: Reader, batch: pl.DataFrame) -> None:
     """Note a batch's headers, unless it is of the wrong kind."""
     if metadata.kind not in (None, reader.kind):
         held, given = Message(f"store.{metadata.kind}_rows"), Message(f"store.{reader.kind}_rows")
@@ -81,7 +81,6 @@ def record_headers(metadata: Metadata, reader: Reader, batch: pl.DataFrame) -> M
     for role, header in [*roles.items(), *(("other", each) for each in other_headers(batch))]:
         if header not in metadata.headers.setdefault(role, []):
             metadata.headers[role].append(header)
-    return metadata
 
 
 def prefer(metadata: Metadata, role: str, header: str | list[str]) -> None:

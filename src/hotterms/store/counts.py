@@ -64,7 +64,8 @@ def prepare(folder: Path, metadata: catalog.Metadata, files: Iterable[DataFile])
         if datafiles.paths(folder, file.name, file.day).live.exists():
             of(folder, file, "", lambda: datafiles.read(folder, [file]).select("term", "count").collect())
 
-    if metadata.kind == "term" and ("author" not in metadata.headers or metadata.no_author):
+    may_count_authors = "author" in metadata.headers and not metadata.no_author
+    if metadata.kind == "term" and not may_count_authors:
         with suppress(catalog.StoreError):
             in_threads(count, [file for file in files if file.rows >= FEWEST_ROWS])
 

@@ -76,7 +76,9 @@ def decide(folder: Path, action: Action, term: str | None, author: str | None, l
     """To decide again what already stands changes nothing, so a request can be retried."""
     term, author, label = (each if each is None else _checked(each) for each in (term, author, label))
     names_one = (term is None) != (author is None) and (author is None or action == "block")
-    if action not in get_args(Action) or not names_one or (label is None) == (action == "rename"):
+    label_fits = (label is not None) == (action == "rename")
+    is_valid = action in get_args(Action) and names_one and label_fits
+    if not is_valid:
         raise Error("board.bad_decision")
     catalog.check(folder)  # Only an add may create a store.
     with begin(folder) as transaction:
@@ -100,9 +102,9 @@ def undo(folder: Path, which: int | str | None) -> Decision:
     with begin(folder) as transaction:
         db, name = transaction.db, str(which)
         made = select(db)
-        names = {name, _digest(catalog.version(db)[0], name)}
+        store_id = catalog.version(db)[0]
         numbered = [each for each in made if str(each.id) == name]
-        about = [each for each in made if which is None or names & {each.term, each.author} or _hides(each, name)]
+        about = [each for each in made if which is None or _is_about(each, name, store_id)]
         if not (found := [each for each in numbered or about if not each.undone]):
             raise Error("board.nothing_to_undo")
         decision = found[-1]._replace(undone=_now())
@@ -132,8 +134,9 @@ def normalised(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _hides(decision: Decision, term: str) -> bool:
-    return decision.term == _term_digest(decision, normalised(term))
+def _is_about(decision: Decision, name: str, store_id: str) -> bool:
+    forms = (name, _digest(store_id, name), _term_digest(decision, normalised(name)))
+    return decision.term in forms or decision.author in forms
 
 
 def _term_digest(decision: Decision, term: str) -> str:

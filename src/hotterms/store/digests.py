@@ -45,6 +45,14 @@ class Source(NamedTuple):
     damaged: bool = False
     """Whether a damaged file may have held rows of it, and it has not been added since."""
 
+    def covers(self, content: "Digest") -> bool:
+        """Whether a file that begins with its bytes has no row beyond those that were added."""
+        return self.whole and self.bytes_size == content.size
+
+    def was_cut(self, rows: pl.DataFrame) -> bool:
+        """Whether its last row, with which these end, now reads differently."""
+        return self.last not in (None, last_of(rows))
+
 
 class Digest:
     """The SHA-256 of a stream, and of those of its prefixes that have the given sizes."""
@@ -89,7 +97,7 @@ class Summary:
 
 
 def encode(rows: pl.DataFrame) -> bytes:
-    """Rows as the bytes that are digested. They are file of the format, and blind to how rows are batched."""
+    """Rows as the bytes that are digested. They are part of the format, and blind to how rows are batched."""
     cells = pl.nth(range(_CELLS)).to_physical().cast(pl.String).fill_null("")
     lines = rows.select((pl.concat_str(cells, separator="\x1f") + "\x1e").str.join().cast(pl.Binary))
     return bytes(lines.item())

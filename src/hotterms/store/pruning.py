@@ -22,7 +22,8 @@ def prune(folder: Path, before: date, force: bool) -> int:
         if not removed:
             return 0
         is_future = before > date.today() + timedelta(days=1)
-        if not force and (is_future or total - removed <= _REMNANT * total):
+        looks_like_typo = is_future or total - removed <= _REMNANT * total
+        if looks_like_typo and not force:
             first, last = min(file.day for file in old), max(file.day for file in old)
             raise Error("store.prunes_all", day=day, rows=removed, total=total, first=first, last=last)
         for file in old:

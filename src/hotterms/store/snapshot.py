@@ -159,7 +159,8 @@ class StoreTable:
         saved = [file for file in inside if file.rows >= counts.FEWEST_ROWS]
         adds_up = len(found) == 1 or "author" not in self._columns
         has_all_rows = not (self._once_by_id or self._blocked.names)
-        if not (saved and adds_up and has_all_rows):
+        can_use_counts = saved and adds_up and has_all_rows
+        if not can_use_counts:
             return None
         roles = self.reading.columns, snapshot.metadata.headers, snapshot.metadata.author_named
         variant = "" if self._columns.keys() <= {"time", "term", "count"} else repr(roles)

@@ -37,9 +37,10 @@ class Transaction:
         """Whether rankings may differ afterwards."""
         self.damaged: dict[str, DataFile] = {}
         """By name, the files that are known to be beyond reading."""
+        self.written: dict[str, DataFile] = {}
+        """By name, the new files."""
         self._buffer: list[pl.DataFrame] = []
         self._size = 0
-        self._new: dict[str, DataFile] = {}
         self._retired: dict[str, DataFile] = {}
 
     def sound_files(self, where: str, *values: object) -> list[DataFile]:
@@ -54,7 +55,7 @@ class Transaction:
             self._flush()
 
     def retire(self, file: DataFile) -> None:
-        if self._new.pop(file.name, None):
+        if self.written.pop(file.name, None):
             datafiles.paths(self.folder, file.name, file.day).new.unlink()
         else:
             self._retired[file.name] = file
@@ -75,19 +76,20 @@ class Transaction:
 
     def commit(self) -> None:
         self._flush()
-        for day in self._files_by_day({file.day for file in self._new.values()}).values():
+        for day in self._files_by_day({file.day for file in self.written.values()}).values():
             self._compact(day)
-        if self._new:
-            new = [datafiles.paths(self.folder, file.name, file.day).new for file in self._new.values()]
+        if self.written:
+            new = [datafiles.paths(self.folder, file.name, file.day).new for file in self.written.values()]
             with ThreadPoolExecutor(8) as pool:
                 list(pool.map(catalog.sync, [*new, new[0].parent]))
         now = time.time()
         insert = f"INSERT INTO files ({datafiles.COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        self.db.executemany(insert, self._new.values())
+        self.db.executemany(insert, self.written.values())
         for file in self._retired.values():
             self.db.execute("DELETE FROM files WHERE name = ?", (file.name,))
             self.db.execute("INSERT INTO retired VALUES (?, ?, ?, ?)", (file.name, file.day, self.revision, now))
-        if self.changed or self._new or self._retired:
+        files_changed = self.written or self._retired
+        if self.changed or files_changed:
             self.db.execute("UPDATE state SET revision = ?", (self.revision,))
         catalog.save_metadata(self.db, self.metadata)
         self.db.execute("COMMIT")
@@ -98,13 +100,13 @@ class Transaction:
             self._buffer, self._size = [], 0
 
     def _write(self, rows: pl.DataFrame) -> None:
-        self._new |= {file.name: file for file in datafiles.write(self.folder, rows, self.revision)}
+        self.written |= {file.name: file for file in datafiles.write(self.folder, rows, self.revision)}
 
     def _files_by_day(self, days: set[str]) -> dict[str, list[DataFile]]:
         found = {
             day: [file for file in self.sound_files("day = ?", day) if file.name not in self._retired] for day in days
         }
-        for file in self._new.values():
+        for file in self.written.values():
             found.get(file.day, []).append(file)
         return found
 
@@ -144,7 +146,7 @@ def begin(folder: Path) -> Iterator[Transaction]:
             with suppress(OSError, sqlite3.Error):
                 db.rollback()
                 _reconcile(folder, db)
-                counts.prepare(folder, transaction.metadata, transaction._new.values())
+                counts.prepare(folder, transaction.metadata, transaction.written.values())
 
 
 def erase(folder: Path, db: sqlite3.Connection) -> None:
