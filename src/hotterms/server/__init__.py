@@ -14,7 +14,7 @@ try:
 
     from hotterms.server import app, routes
 except ModuleNotFoundError as missing:
-    if missing.name not in ("fastapi", "pydantic", "starlette", "uvicorn"):
+    if missing.name not in ("fastapi", "prometheus_client", "pydantic", "starlette", "uvicorn"):
         raise
     raise MissingExtra("options.missing_extra", extra="serve", feature="hotterms serve") from None
 
