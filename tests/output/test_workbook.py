@@ -10,7 +10,7 @@ import pytest
 
 from hotterms import Error
 from hotterms.model.findings import Cooled
-from hotterms.output.spreadsheet import to_xlsx
+from hotterms.output.workbook import to_xlsx
 from hotterms.support.han import has_han
 
 EVERY_KIND = pytest.mark.parametrize("kind", made.KINDS)

@@ -71,7 +71,8 @@ class Webhook:
 def _host(url: str) -> str:
     try:
         parts = urlsplit(url)
-        if re.fullmatch(r"https?://[!-~]+", url) and parts.hostname and "@" not in parts.netloc and parts.port != 0:
+        is_plain = re.fullmatch(r"https?://[!-~]+", url) and "@" not in parts.netloc and parts.port != 0
+        if is_plain and parts.hostname:
             return parts.hostname.encode("idna").decode()
     except ValueError:
         pass

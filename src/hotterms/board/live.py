@@ -91,10 +91,8 @@ class Board:
 
     def refresh(self, table: Table, state: State, edits: Edits, version: object, left_out: object = None) -> Standings:
         """Changes `state`. `version` changes with the rows, and `left_out` when rows that have counted no longer do."""
-        options, review = (
-            replace(self.options, top=max(_ROWS[table.reading.kind], 2 * self._places)),
-            self._settings.review,
-        )
+        options = replace(self.options, top=max(_ROWS[table.reading.kind], 2 * self._places))
+        review = self._settings.review
         lister, plan = lister_for(LocalEngine(table, self._cache), options), None
         with suppress(NoData):  # Without a history there are no stories yet, but there may be pins.
             plan = plan_live(table, options)
@@ -114,7 +112,8 @@ class Board:
         )
         marks = {"choices": _digest(choices), "left_out": _digest(left_out), "rows": _digest((version, end))}
         changed = {name for name, mark in marks.items() if state.get(name, mark) != mark}
-        if "choices" in changed or (clock and end < clock):
+        rows_end_earlier = clock and end < clock
+        if "choices" in changed or rows_end_earlier:
             stories.start_over()
         elif "left_out" in changed:
             stories.recount(functools.partial(_count_terms, lister))

@@ -4,16 +4,13 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
 
 from hotterms.board.editing import Edits, same_name
-from hotterms.model.findings import Kind, Row, Span
+from hotterms.model.findings import Kind, Row, Span, Status
 from hotterms.output.masking import masked
 from hotterms.stories.names import same_story
 from hotterms.stories.tracking import Count, Track, Tracker
 from hotterms.tables.lengths import floor
-
-Status = Literal["new", "rising", "steady", "cooling"]
 
 WARM = 1.5
 """The lift from which a row counts towards a story's time of holding."""
@@ -25,6 +22,8 @@ MARGIN = 1.25
 """How many times the heat of the coldest story it takes to displace it."""
 _LONGEST_REST = timedelta(minutes=40)
 _LONGEST_MOVE = timedelta(minutes=5)
+_FOR_EVER = timedelta(days=36_500)
+"""A story ends by the board's rules, never by the tracker's."""
 _MOST_HALF_LIVES = 500
 """More would overflow."""
 _SIGMAS, _FEWEST = 3, 3
@@ -91,7 +90,7 @@ class Stories:
         """Cool by Newton's law up to the window's end, and warm the stories of its rows."""
         self._advance(now := window.end)
         rows = [row for row in rows if _is_warm(row, kind)]
-        tracker = Tracker(kind, timedelta(days=36_500), self.all)
+        tracker = Tracker(kind, _FOR_EVER, self.all)
         matches = tracker.follow(rows, window, count)
         best = {match.story: row for row, match in zip(reversed(rows), reversed(matches), strict=True)}
         hot = {match.story for row, match in zip(rows, matches, strict=True) if row.hot}
@@ -102,12 +101,8 @@ class Stories:
                 story.score, story.count, story.expected = row.score, row.count, row.expected
                 story.warm_since = story.warm_since or now
                 if row.score >= story.heat:
-                    story.heat, story.peak, story.peak_count, story.peak_expected = (
-                        row.score,
-                        now,
-                        row.count,
-                        row.expected,
-                    )
+                    story.heat, story.peak = row.score, now
+                    story.peak_count, story.peak_expected = row.count, row.expected
                 story.qualified |= story.hot or now - story.warm_since >= HOLD * self._length
             else:
                 story.score, story.warm_since = 0, None
@@ -133,13 +128,15 @@ class Stories:
         listed = [story for story in allowed if story.rank][: places - len(pinned)]
         for story in allowed:
             is_resting = story.left is not None and timedelta(0) <= now - story.left < self._rest
-            if not (story.rank or is_resting or _is_superseded(story, listed)) and story.heat >= ENTERS:
+            may_enter = not (story.rank or is_resting or _is_superseded(story, listed))
+            if may_enter and story.heat >= ENTERS:
                 _challenge(story, listed, places - len(pinned))
         listed = [story for story in listed if not _is_superseded(story, listed)]
         ranks = {story.id: rank for rank, story in enumerate([*pinned, *sorted(listed, key=_hottest)], 1)}
         for story in self.all:
             lost_place = story.rank and story.id not in ranks
-            if lost_place and (story in allowed or not story.qualified):  # What an editor took off may return at once.
+            taken_off_by_editor = lost_place and story.qualified and story not in allowed  # It may return at once.
+            if lost_place and not taken_off_by_editor:
                 story.left = now
             story.rank = ranks.get(story.id)
             story.listed_since = (story.listed_since or now) if story.rank else None

@@ -48,15 +48,19 @@ def group_column(reading: Reading, columns: Iterable[str] = ()) -> str | None:
     return "group" if by in (*columns, *COLUMNS, *SPAN_COLUMNS, "new") else str(by)
 
 
+def group_cell(value: object, reading: Reading, columns: Iterable[str]) -> Record:
+    """How a record of these columns begins: under `by`, with its group."""
+    name = group_column(reading, columns)
+    return {name: value} if name else {}
+
+
 def row_schema(reading: Reading, columns: Record = COLUMNS) -> Record:
-    group = group_column(reading, columns)
-    return ({group: pl.String} if group else {}) | columns
+    return group_cell(pl.String, reading, columns) | columns
 
 
 def row_record(row: Any, reading: Reading, columns: Record = COLUMNS) -> Record:
     """Of a row, or of any other finding that has a `group` and these columns."""
-    group = group_column(reading, columns)
-    return ({group: row.group} if group else {}) | {name: getattr(row, name) for name in columns}
+    return group_cell(row.group, reading, columns) | {name: getattr(row, name) for name in columns}
 
 
 def frame(records: list[Record], schema: Record) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from hotterms.errors import Error
-from hotterms.output.spreadsheet import to_cells, to_xlsx
+from hotterms.output.cells import flat
 from hotterms.output.views import Views
 
 ENDINGS = (".csv", ".xlsx", ".json", ".parquet", ".html")
@@ -67,7 +67,7 @@ def to_json(result: Views) -> str:
 
 def to_csv(result: Views) -> str:
     """A cell that a spreadsheet would run as a formula begins with an apostrophe."""
-    cells = to_cells(result, between_examples=" | ")
+    cells = flat(result.to_polars(), between_examples=" | ")
     defused = cells.with_columns(pl.selectors.string().str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1"))
     return defused.write_csv(datetime_format="%Y-%m-%d %H:%M:%S")
 
@@ -77,6 +77,8 @@ def content(result: Views, ending: str, lang: str | None) -> bytes:
         # Without the mark, Excel takes the file to be in the system's old code page.
         return codecs.BOM_UTF8 + to_csv(result).encode()
     if ending == ".xlsx":
+        from hotterms.output.workbook import to_xlsx
+
         return to_xlsx(result, lang=lang)
     if ending == ".json":
         return to_json(result).encode(errors="replace")

@@ -122,7 +122,8 @@ class _Masker:
         """A term can be a piece of a number, which no pattern finds. Its examples show it."""
         if (kept := without_details(examples)) != examples:
             for term in terms:
-                if term in examples and term not in kept and without_details(term) == term:
+                is_fragment = term in examples and term not in kept and without_details(term) == term
+                if is_fragment:
                     self._rename(term, re.sub("[A-Za-z0-9０-９]", "*", term))
 
     def _name(self, name: str) -> str:

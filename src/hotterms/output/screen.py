@@ -83,8 +83,9 @@ class Screen:
                 line = f"{line}  {related}" if beside else f"{line.rstrip()}\n        {related}"
             hot = story.hot if isinstance(story, Row) else None
             yield click.style(line.rstrip(), bold=hot or None, dim=hot is False or None)
-            if story and story.headline and story.headline != story.term:
-                yield click.style(" " * 6 + _clip(self.plain(story.headline), self.width - 7), dim=True)
+            headline = story.headline if story and story.headline != story.term else None
+            if headline:
+                yield click.style(" " * 6 + _clip(self.plain(headline), self.width - 7), dim=True)
 
     def legend(self, rows: Iterable[Row], key: str = "terminal.legend") -> Iterator[str]:
         if any(row.hot for row in rows):

@@ -30,9 +30,8 @@ class Comparison(Result, ComparisonData):
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--format json` prints."""
-        group = data.group_column(self.reading, _COLUMNS)
         sides = [
-            ({group: each.group} if group else {}) | {"side": each.side, "voices": each.voices}
+            data.group_cell(each.group, self.reading, _COLUMNS) | {"side": each.side, "voices": each.voices}
             for each in self.segments
         ]
         return {
@@ -82,7 +81,7 @@ class Comparison(Result, ComparisonData):
         return [self._record(row, segment) for segment in self.segments for row in segment.rows]
 
     def _record(self, row: Row, segment: Segment) -> data.Record:
-        group = data.group_column(self.reading, _COLUMNS)
+        group = data.group_cell(row.group, self.reading, _COLUMNS)
         own = {"side": segment.side, "other": row.history}
         shares = {"share": row.count / segment.voices, "other_share": row.history / segment.other_voices}
-        return ({group: row.group} if group else {}) | {name: getattr(row, name) for name in _OF_ROW} | own | shares
+        return group | {name: getattr(row, name) for name in _OF_ROW} | own | shares

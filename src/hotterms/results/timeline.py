@@ -12,8 +12,9 @@ from hotterms.results.ranking import Ranking
 if TYPE_CHECKING:
     from hotterms.output.screen import Screen
 
-_OLD = list(data.COLUMNS)[: list(data.COLUMNS).index("confidence")]
-_COLUMNS = {name: data.COLUMNS[name] for name in _OLD} | {"new": pl.Boolean} | data.COLUMNS | {"story": pl.Int64}
+_BEFORE_NEW = list(data.COLUMNS)[: list(data.COLUMNS).index("confidence")]
+"""A column keeps its place from one release to the next, so `new` stands among a ranking's."""
+_COLUMNS = {name: data.COLUMNS[name] for name in _BEFORE_NEW} | {"new": pl.Boolean} | data.COLUMNS | {"story": pl.Int64}
 _STORY_COLUMNS: data.Record = {
     "story": pl.Int64,
     "term": pl.String,

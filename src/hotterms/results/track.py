@@ -21,6 +21,7 @@ SUMMARY_COLUMNS: data.Record = {
     "peak_count": pl.Int64,
     "faded": _TIME,
 }
+_ALL_COLUMNS = _COLUMNS | SUMMARY_COLUMNS
 _SPARK, _IN_TITLE = 40, 6
 
 
@@ -102,26 +103,24 @@ class Track(Result, TrackData):
     def _whole(self) -> Span:
         return Span(self.windows[0].start, self.windows[-1].end)
 
-    @property
-    def _group_column(self) -> str | None:
-        return data.group_column(self.reading, _COLUMNS | SUMMARY_COLUMNS)
+    def _group_cell(self, value: object) -> data.Record:
+        """Both tables give the column of groups the same name."""
+        return data.group_cell(value, self.reading, _ALL_COLUMNS)
 
     def _schema(self, columns: data.Record) -> data.Record:
-        return ({self._group_column: pl.String} if self._group_column else {}) | columns
+        return self._group_cell(pl.String) | columns
 
     def _records(self) -> list[data.Record]:
-        name = self._group_column
         return [
-            ({name: each.group} if name else {})
-            | {"term": each.term, "start": start, "end": end, "count": count, "share": share}
+            own | {"start": start, "end": end, "count": count, "share": share}
             for each in self.courses
+            for own in [self._group_cell(each.group) | {"term": each.term}]
             for (start, end), count, share in zip(self.windows, each.counts, each.shares, strict=True)
         ]
 
     def _summaries(self) -> list[data.Record]:
-        name = self._group_column
         return [
-            ({name: each.group} if name else {}) | {column: getattr(each, column) for column in SUMMARY_COLUMNS}
+            self._group_cell(each.group) | {column: getattr(each, column) for column in SUMMARY_COLUMNS}
             for each in self.courses
         ]
 

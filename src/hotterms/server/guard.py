@@ -36,7 +36,8 @@ class Guard:
     """It opens the board as the server's options make it, and nothing else."""
 
     def __post_init__(self) -> None:
-        if self.board_token and (self.token in (None, "", self.board_token) or not TOKEN.fullmatch(self.board_token)):
+        has_other_token = self.token not in (None, "", self.board_token)
+        if self.board_token and not (has_other_token and TOKEN.fullmatch(self.board_token)):
             raise Error("server.bad_board_token")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -50,7 +51,8 @@ class Guard:
             return error_response(path, Message("server.foreign_host"), 403)
         if self.local and headers.get("origin") not in (None, f"http://{host}"):
             return error_response(path, Message("server.foreign_origin"), 403)
-        if not self.token or path in _PUBLIC or _bears(headers, self.token):
+        is_admitted = not self.token or path in _PUBLIC or _bears(headers, self.token)
+        if is_admitted:
             return None
         if self.board_token and _bears(headers, self.board_token):
             reads_board = path == "/api/board" and set(QueryParams(scope["query_string"])) <= {"top"}

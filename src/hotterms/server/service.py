@@ -38,9 +38,8 @@ class Service:
         if "-" in sources:
             raise Error("server.standard_input")
         self.defaults = {name: value for name, value in defaults.items() if value is not None}
-        self.store = (
-            Store(sources[0]) if len(sources) == 1 and (is_store(sources[0]) or is_empty(Path(sources[0]))) else None
-        )
+        serves_store = len(sources) == 1 and (is_store(sources[0]) or is_empty(Path(sources[0])))
+        self.store = Store(sources[0]) if serves_store else None
         self.board_settings = board or BoardSettings()
         self._sources = sources
         self._word_files = [

@@ -59,10 +59,6 @@ class Phrases:
         found = dict.fromkeys(re.findall(r"\b(?:[abemRC]|days|Δt)\b", formula))
         return [(letter, self(f"letter_{letter}")) for letter in found]
 
-    def moment(self, when: datetime) -> str:
-        """Rows that have only dates are read as midnight."""
-        return labels.moment(when).removesuffix(" 00:00")
-
     def start(self, when: datetime, windows: Sequence[Span]) -> str:
         """The window that starts then: by its name if it is a month or more of the calendar, else by that time."""
         name = next((self.span(window) for window in windows if window.start == when), self("to"))

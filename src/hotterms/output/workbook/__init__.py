@@ -21,7 +21,8 @@ _CODES = {"status", "side", "baseline", "verdict"}
 """The columns and facts whose values are our own words."""
 
 
-def workbook(result: Views, lang: str | None) -> bytes:
+def to_xlsx(result: Views, *, lang: str | None = None) -> bytes:
+    """Without `lang`, it is in the language of the terms."""
     say = phrases_for(result, lang)
     result = masked(result, result.reading.files)
     rows = result.to_polars()
