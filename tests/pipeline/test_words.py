@@ -163,3 +163,16 @@ def test_lists_that_match_nothing_change_nothing(rows):
 def test_mistakes_are_named(rows, options, message):
     with pytest.raises(hotterms.Error, match=message):
         hotterms.rank(rows, **options)
+
+
+@pytest.mark.parametrize(
+    ("entry", "group"),
+    [
+        ('"Portland, OR", PDX', ("Portland, OR", "PDX")),
+        ('a => "b=1 ""c"""', ("a", 'b=1 "c"')),
+        ('"exact words", exact', ('"exact words"', "exact")),
+        ('27" screen, 27 inch,', ('27" screen', "27 inch")),
+    ],
+)
+def test_a_spelling_that_holds_a_separator_is_quoted(entry, group):
+    assert Words.of(Options(merge=[entry])).merge == (group,)

@@ -24,7 +24,7 @@ _JIEBA_LINE = re.compile(r"(?P<word>.+?)(?P<frequency>\s+[0-9]+)?(?:\s+(?P<tag>[
 _JIEBA_TAGS = re.compile("n|n[grstwz]|nrt|nrfg|v[dgin]|eng")
 _AMBIGUOUS_TAGS = re.compile("[a-z]|a[dgn]|[dmrtz]g|mq|u[dgjlvz]")
 """These also end terms, as in "vitamin c"."""
-_SEPARATOR = re.compile(r"\s*(?:=>|[,，、=|\t])\s*")
+_SEPARATOR = r"=>|[,，、=|\t]"
 _CJK_WORDS = re.compile(rf"\S*{_CJK}\S*(\s+\S+)+")
 
 
@@ -126,12 +126,28 @@ def _checked(pattern: str) -> str:
     return pattern
 
 
+def split_terms(line: str, separator: str = _SEPARATOR) -> list[str]:
+    """A term that holds a separator is quoted as in CSV. Around any other, quotation marks are part of the term."""
+    terms = []
+    for inside, plain, after in re.findall(rf'(?s)(?: *"((?:[^"]|"")+)" *|(.*?))({separator}|$)', line):
+        unquoted = inside.replace('""', '"') if re.search(_SEPARATOR, inside) else f'"{inside}"'
+        terms.append(unquoted if inside else plain.strip())
+        if not after:
+            break
+    return terms
+
+
+def quoted(term: str) -> str:
+    """As `split_terms` reads it."""
+    return '"{}"'.format(term.replace('"', '""')) if re.search(_SEPARATOR, term) else term
+
+
 def _groups(entries: Iterator[Any]) -> tuple[tuple[str, ...], ...]:
     groups: list[list[str]] = []
     for entry in entries:
         spellings = entry
         if isinstance(entry, str):
-            spellings = _SEPARATOR.split(entry)
+            spellings = split_terms(entry)
             if len(spellings) == 1 and _CJK_WORDS.fullmatch(entry):
                 spellings = entry.split()
             if len(spellings) == 1:
