@@ -52,6 +52,12 @@ def test_old_documents_give_the_hot_rows_of_rank(tmp_path):
     assert [{name: alert[name] for name in expected[0]} for alert in alerts(tmp_path)] == expected
 
 
+def test_it_does_not_offer_to_list_what_it_would_never_send(tmp_path):
+    Store(tmp_path).add(demo.comments())
+    assert "unlikely" in [note.kind for note in hotterms.rank(tmp_path, window="24h").notes]
+    assert "--min-confidence" not in run(tmp_path).stderr
+
+
 def test_the_window_is_in_the_zone_and_ignores_the_future(tmp_path):
     rows = pl.concat([searches(), surge("eclipse", MIDNIGHT), surge("typo", START.replace(year=2924), 1)])
     Store(tmp_path).add(rows.with_columns(pl.col("time").dt.replace_time_zone("UTC")))

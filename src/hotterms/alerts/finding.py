@@ -73,7 +73,8 @@ class Look:
                 with suppress(NoData):
                     lists = with_statuses(self._lister, plan, self._lister.lists(plan))
                     ranking = assemble(plan, lists, self._options, self._engine.reading)
-                    self.notes += ranking.notes if plan is self._newest else []
+                    if plan is self._newest:  # What is unlikely is not hot, so no option would send it.
+                        self.notes += [note for note in ranking.notes if note.kind != "unlikely"]
                     yield ranking
 
     def _count(self, row: Row, spans: Sequence[Span]) -> list[int]:
