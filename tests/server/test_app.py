@@ -199,6 +199,23 @@ def test_a_click_ignores_or_merges_and_the_lists_are_saved_and_loaded(page):
     expect_terms(page, "停电", "my api")
 
 
+def test_a_term_that_holds_a_separator_is_merged_saved_loaded_and_tracked(page):
+    city, query = 'Portland, "OR"', "q=a|b、c"
+    open_files(page, {"log.csv": pl.DataFrame(searches() + rows(10, **{city: 70, query: 60}))})
+    act(page, "merge", city)
+    act(page, "merge", query)
+    expect_terms(page, "停电", "spam", city)
+    page.click("#word-lists summary")
+    saved = downloaded(page, "[data-keep=merge]")
+    page.go_back()
+    expect_terms(page, "停电", "spam", city, query)
+    open_files(page, {"list.txt": saved}, "[data-load=merge]")
+    expect_terms(page, "停电", "spam", city)
+    act(page, "track", city)
+    expect(page.locator(".courses td b")).to_have_text([city])
+    expect(page.locator(".courses td.n").first).to_have_text("130")
+
+
 def test_an_ignored_story_does_not_return_under_another_of_its_terms(page):
     open_files(page, {"comments.csv": demo.comments()})
     act(page, "ignore", "云朵芋泥挞")

@@ -10,6 +10,7 @@ from hotterms.options import COMPARE, EXPLAIN, RANK, TIMELINE, TRACK, Options, S
 from hotterms.output.views import Views
 from hotterms.pipeline import comparing, explaining, ranking, timelines, tracks
 from hotterms.pipeline.engines import Engine
+from hotterms.reading.words import split_terms
 from hotterms.results import Comparison, Explanation, Ranking, Timeline, Track
 from hotterms.server.parameters import MOST_PERIODS, MOST_WINDOWS
 from hotterms.tables.windows import plan_timeline
@@ -23,7 +24,8 @@ def _timeline(engine: Engine, options: Options) -> Timeline:
 
 
 def _track(engine: Engine, options: Options, terms: list[str]) -> Track:
-    return Track.of(tracks.track(engine, ",".join(terms or ()), options))
+    names = [name for line in terms or () for name in split_terms(line, "[,，]")]
+    return Track.of(tracks.track(engine, names, options))
 
 
 def _compare(engine: Engine, options: Options) -> Comparison:

@@ -11,6 +11,7 @@ from hotterms.output import report
 from hotterms.output.masking import masked
 from hotterms.output.report.phrases import Phrases
 from hotterms.output.views import Views
+from hotterms.reading.words import quoted, split_terms
 from hotterms.server.app.workspace import Workspace
 from hotterms.server.operations import OPERATIONS, Call
 from hotterms.server.pages import call_of
@@ -41,7 +42,8 @@ class Found:
 
 def call_for(view: str, chosen: dict[str, Any]) -> Call:
     """Here `term` is always the column, and the term to explain is `subject`."""
-    return call_of(view, chosen, {"term": chosen.get("subject"), "terms": chosen.get("terms", "").split("、")})
+    terms = list(map(quoted, split_terms(chosen.get("terms", ""), "[,，、]")))
+    return call_of(view, chosen, {"term": chosen.get("subject"), "terms": terms})
 
 
 def answer(workspace: Workspace, view: str, chosen: dict[str, Any], say: Phrases) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from hotterms.errors import Error
 from hotterms.options import Options
-from hotterms.reading.words import Words
+from hotterms.reading.words import Words, quoted
 from hotterms.server.parameters import LONGEST_VALUE, Text, TooLarge
 
 ListName = Literal["ignore", "keep", "merge"]
@@ -38,4 +38,5 @@ def entries_in(name: ListName, content: bytes) -> list[str]:
                 raise Error("app.no_word_list") from None
             raise
     patterns = [f"/{pattern.removeprefix('(?i)')}/" for pattern in words.patterns]
-    return [*words.ignore, *patterns, *words.keep, *map(", ".join, words.merge)]
+    groups = [", ".join(map(quoted, group)) for group in words.merge]
+    return [*words.ignore, *patterns, *words.keep, *groups]

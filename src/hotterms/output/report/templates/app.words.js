@@ -1,5 +1,5 @@
 // The word lists, and the buttons on each row that add to them. As the history's state, Back undoes a change to them.
-const SEPARATOR = /=>|[,，、=|\t]/;
+const quoted = (term) => (/[,，、=|\t]/.test(term) ? `"${term.replaceAll('"', '""')}"` : term);
 const wordLists = () => history.state?.words ?? {};
 let mergingInto = null;
 let realTerms = new Map();
@@ -43,14 +43,13 @@ async function ignoreStory(term) {
 
 const rowActions = {
   explain: (term) => goToView("explain", { subject: term }),
-  track: (term) => goToView("track", { terms: term }),
+  track: (term) => goToView("track", { terms: quoted(term) }),
   ignore: (term) => attempt(() => ignoreStory(term)),
   merge(term) {
     const into = mergingInto;
-    if (SEPARATOR.test(term)) notify(say("no_merging", { term }), say("cancel"), notify);
-    else if (into === term) notify();
+    if (into === term) notify();
     else if (into) {
-      addWords("merge", [`${into}, ${term}`]);
+      addWords("merge", [`${quoted(into)}, ${quoted(term)}`]);
       offerUndo(say("merged", { term: into, other: term }));
     } else {
       notify(say("merging", { term }), say("cancel"), notify);
