@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from hotterms.model.findings import Copies, Course, Reading, Row, Segment, Settings, Span
 from hotterms.model.messages import Message, Note
-from hotterms.results import Comparison, Explanation, Ranking, Timeline, Track
+from hotterms.results import Board, Comparison, Explanation, Ranking, Timeline, Track
 
 DAY = timedelta(days=1)
 START = datetime(2024, 3, 29)
@@ -94,6 +94,14 @@ def comparison(subject):
     return Comparison(sides, whole.history, [f"x={subject.term}"], [], {"top": 20}, whole.reading, 0, [], [NOTE])
 
 
+def board(subject):
+    whole = ranking()
+    place = {"id": "7568b8b44f0b", "label": subject.term, "rank": 1, "previous_rank": None, "heat": subject.score}
+    place |= {"status": "new", "listed_since": START.isoformat(), "pinned": False}
+    published = {"as_of": whole.window.end.isoformat(), "window": "1d", "stale": False, "rows": [place]}
+    return Board(published, whole.window, whole.reading, [NOTE])
+
+
 KINDS = {
     "ranking": lambda subject: noted(subject, text=subject.term),
     "groups": lambda subject: ranking(replace(subject, group=subject.term), by=subject.term, notes=[NOTE]),
@@ -102,5 +110,6 @@ KINDS = {
     "track": track,
     "track by group": lambda subject: track(subject, subject.term),
     "comparison": comparison,
+    "board": board,
 }
 """Every type of result, made from one row."""

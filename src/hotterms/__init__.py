@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from hotterms.errors import Error
 
 if TYPE_CHECKING:
-    from hotterms.api import compare, explain, rank, timeline, track
+    from hotterms.api import compare, explain, live_board, rank, timeline, track
     from hotterms.classic import bayes_average_rank
-    from hotterms.results import Comparison, Explanation, Ranking, Timeline, Track
+    from hotterms.results import Board, Comparison, Explanation, Ranking, Timeline, Track
     from hotterms.store import Store
 
 __all__ = [
+    "Board",
     "Comparison",
     "Error",
     "Explanation",
@@ -22,6 +23,7 @@ __all__ = [
     "bayes_average_rank",
     "compare",
     "explain",
+    "live_board",
     "rank",
     "timeline",
     "track",
@@ -29,6 +31,7 @@ __all__ = [
 
 # Loaded on first use, so that `hotterms --help` does not wait for Polars.
 _HOMES = {
+    "Board": "results",
     "Comparison": "results",
     "Explanation": "results",
     "Ranking": "results",
@@ -38,6 +41,7 @@ _HOMES = {
     "bayes_average_rank": "classic",
     "compare": "api",
     "explain": "api",
+    "live_board": "api",
     "rank": "api",
     "timeline": "api",
     "track": "api",

@@ -1,15 +1,19 @@
 """The functions that Python users call. Their options are the fields of `Options`."""
 
 import inspect
+import os
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any, TypeVar
 
+from hotterms.board.settings import OPTIONS, BoardSettings
+from hotterms.errors import Error
 from hotterms.options import COMPARE, EXPLAIN, RANK, TIMELINE, TRACK, Options, Section, specs
 from hotterms.pipeline import comparing, explaining, ranking, timelines, tracks
 from hotterms.pipeline.engines import Engine, LocalEngine
 from hotterms.pipeline.sources import open_table
-from hotterms.results import Comparison, Explanation, Ranking, Timeline, Track
+from hotterms.results import Board, Comparison, Explanation, Ranking, Timeline, Track
 from hotterms.support.cache import Cache
 from hotterms.tables.windows import needed_span
 
@@ -72,6 +76,24 @@ def compare(source: Any, **options: Any) -> Comparison:
     """What the rows that meet `this` say more than those that meet `against`, or than all others; and the reverse."""
     given = comparing.check(Options.of(options, COMPARE))
     return Comparison.of(comparing.compare(_open(source, given), given))
+
+
+def live_board(
+    store: str | os.PathLike[str],
+    *,
+    top: int | None = None,
+    half_life: str | timedelta | None = None,
+    review: bool = False,
+    stale_after: str | timedelta | None = None,
+    **options: Any,
+) -> Board:
+    """Bring a store's board up to its newest row. The options are those of `hotterms board`."""
+    from hotterms.board.live import current
+
+    if unknown := [name for name in options if name not in OPTIONS]:
+        raise Error("options.unknown", name=unknown[0], known=", ".join(OPTIONS))
+    given = Options.of(options | {"top": top}, RANK)
+    return current(store, given, BoardSettings(half_life, review, stale_after), top).result(top)
 
 
 def _open(source: Any, options: Options, cache: Cache | None = None) -> Engine:

@@ -66,7 +66,8 @@ def test_every_view_shows_the_term_and_the_notes(name, lang, tmp_path):
     result.save(tmp_path / "out.html", lang=lang)
     page = (tmp_path / "out.html").read_text("utf-8")
     assert catalogue("page")[result.kind][lang] in page
-    assert result.to_dict()["notes"] == [{"kind": note.kind, "text": note.text}]
+    if name != "board":  # Its object is what a site may publish.
+        assert result.to_dict()["notes"] == [{"kind": note.kind, "text": note.text}]
     for view, words in ((page, note.render(lang)), (result._repr_html_(), note.render("zh")), (str(result), note.text)):
         assert ROW.term in view
         assert words in view

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -130,7 +131,17 @@ class Board:
         saved = json.loads(json.dumps(list(map(vars, stories.all)), default=datetime.isoformat))
         state |= {"format": _FORMAT, "as_of": end.isoformat(), **marks, "stories": saved}
         feed = Feed.of(table.calendar, options, self._settings)
-        return Standings.of(stories, edits, window, feed, review=review)
+        return replace(Standings.of(stories, edits, window, feed, review=review), reading=table.reading)
+
+
+def current(folder: str | os.PathLike[str], options: Options, settings: BoardSettings, top: int | None) -> Standings:
+    """For a command or a call, to which a store without rows is an error."""
+    store, board = Store(folder), Board(options, settings, Cache(), top)
+    catalog.check(store.folder)
+    found = board.of_store(store)
+    if found.as_of is None:
+        store.table(board.options)  # It says why there are no rows.
+    return found
 
 
 def term_of(store: Store, subject: str) -> str:

@@ -5,10 +5,9 @@ import sys
 from collections.abc import Iterable
 
 import click
-from rich.cells import cell_len
 
-from hotterms.board.standings import Record
 from hotterms.model.messages import Message
+from hotterms.output.data import Record
 from hotterms.output.screen import CONTROLS, Screen
 
 
@@ -55,13 +54,7 @@ def _clock(moment: str | None) -> str:
 
 
 def _table(records: Iterable[dict[str, str]]) -> list[str]:
-    """Under the names that the JSON has, without the columns that are empty."""
-    rows = list(records)
-    columns = [
-        [name, *(row[name] for row in rows)] for name in (rows[0] if rows else ()) if any(row[name] for row in rows)
-    ]
-    padded = [[cell + " " * (max(map(cell_len, cells)) - cell_len(cell)) for cell in cells] for cells in columns]
-    return ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
+    return list(Screen().records(records))
 
 
 def _print(found: Record, form: str | None, lines: list[str]) -> None:

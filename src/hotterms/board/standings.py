@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 import polars as pl
 
 from hotterms.board.editing import Edits, same_name
 from hotterms.board.feed import Feed
 from hotterms.board.stories import Stories, Story
-from hotterms.model.findings import Span
+from hotterms.model.findings import Reading, Span
+from hotterms.model.messages import Note
+from hotterms.output import labels
+from hotterms.output.data import Record
 from hotterms.output.masking import masked
+from hotterms.results import Board
 from hotterms.tables.lengths import Length
 from hotterms.tables.table import Table
 
-Record = dict[str, Any]
 _EXAMPLES, _LONGEST_EXAMPLE, _LONGEST_QUEUE = 3, 280, 50
 
 
@@ -28,6 +30,7 @@ class Standings:
     feed: Feed = field(default_factory=Feed)
     pins: dict[str, int] = field(default_factory=dict)
     """By a story's id, the decision that pins it."""
+    reading: Reading | None = None
 
     @classmethod
     def of(cls, stories: Stories, edits: Edits, window: Length, feed: Feed, *, review: bool) -> "Standings":
@@ -38,6 +41,13 @@ class Standings:
     def to_dict(self, top: int | None = None) -> Record:
         """What may be published: no document, and nothing that waits."""
         return self._heading() | {"rows": self.rows[:top]}
+
+    def result(self, top: int | None) -> Board:
+        """Of a store that has rows."""
+        assert self.as_of and self.window and self.reading and self.feed.newest
+        published = self.to_dict(top)
+        notes = [Note("board.stale_feed", time=labels.moment(self.feed.newest))] if published["stale"] else []
+        return Board(published, Span(self.window.before(self.as_of), self.as_of), self.reading, notes)
 
     def queue(self, table: Table | None) -> Record:
         """What waits, with its evidence. The quotes are read from the rows, and kept nowhere."""

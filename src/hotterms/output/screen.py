@@ -87,6 +87,13 @@ class Screen:
             if headline:
                 yield click.style(" " * 6 + _clip(self.plain(headline), self.width - 7), dim=True)
 
+    def records(self, records: Iterable[dict[str, str]]) -> Iterator[str]:
+        """Under the names that the JSON has, without the columns that are empty."""
+        rows = list(records)
+        names = [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]
+        columns = (_padded([name, *(self.plain(row[name]) for row in rows)], left=True) for name in names)
+        return map(str.rstrip, _joined(columns))
+
     def legend(self, rows: Iterable[Row], key: str = "terminal.legend") -> Iterator[str]:
         if any(row.hot for row in rows):
             yield "\n" + click.style(Message(key).text, dim=True)
@@ -149,13 +156,17 @@ def _clip(text: str, room: int) -> str:
 
 def align(table: Table, left: Sequence[str]) -> list[str]:
     """The header and the rows of these columns, all of one width."""
-    padded = []
-    for name, values in table.items():
-        cells = [_word(name), *values]
-        width = max(map(_cells, cells))
-        gaps = [" " * (width - _cells(cell)) for cell in cells]
-        padded.append([c + gap if name in left else gap + c for c, gap in zip(cells, gaps, strict=True)])
-    return ["  ".join(cells) for cells in zip(*padded, strict=True)]
+    return _joined(_padded([_word(name), *cells], left=name in left) for name, cells in table.items())
+
+
+def _padded(cells: list[str], *, left: bool) -> list[str]:
+    width = max(map(_cells, cells))
+    gaps = [" " * (width - _cells(cell)) for cell in cells]
+    return [cell + gap if left else gap + cell for cell, gap in zip(cells, gaps, strict=True)]
+
+
+def _joined(columns: Iterable[list[str]]) -> list[str]:
+    return ["  ".join(cells) for cells in zip(*columns, strict=True)]
 
 
 def _word(name: str) -> str:

@@ -14,8 +14,9 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError
 from hotterms.board.editing import Edits
 from hotterms.board.feed import Feed
 from hotterms.board.live import Board, term_of
-from hotterms.board.standings import Record, Standings
+from hotterms.board.standings import Standings
 from hotterms.errors import Error, NoData
+from hotterms.output.data import Record
 from hotterms.server.memo import Memo
 from hotterms.server.operations import Call
 from hotterms.server.parameters import MOST_ENTRIES, MOST_TOP, NeedsStore, Text, body_of

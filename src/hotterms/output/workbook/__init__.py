@@ -54,8 +54,8 @@ def _values(codes: pl.Series, say: Phrases) -> pl.Series:
 
 
 def _about(result: Views, say: Phrases) -> Iterator[tuple[str, str]]:
-    """What the JSON object says besides its tables."""
-    for name, value in result.to_dict().items():
+    """What the JSON object says besides its tables, and the notes."""
+    for name, value in (result.to_dict() | {"notes": None}).items():
         if name in ("notes", "tests"):
             yield from ((_word(say, name[:-1], "column"), say.note(note)) for note in getattr(result, name))
         elif isinstance(message := getattr(result, name, None), Message):

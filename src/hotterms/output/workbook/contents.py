@@ -104,6 +104,11 @@ def _comparison(comparison: Any, say: Phrases) -> Contents:
     return {}, charts
 
 
+def _board(board: Any, say: Phrases) -> Contents:
+    rows, title = board.rows[:_MOST_BARS], f"{say('standings')} · {labels.moment(board.window.end)}"
+    return {}, [Chart(title, "bar", [row.label for row in rows], {say("heat"): [row.heat for row in rows]})]
+
+
 def _title(title: str, group: Group, say: Phrases) -> str:
     return title if group is None else f"{title} · {group or say('blank')}"
 
@@ -123,5 +128,6 @@ CONTENTS: dict[str, Callable[[Any, Phrases], Contents]] = {
     "explanation": _explanation,
     "track": _track,
     "comparison": _comparison,
+    "standings": _board,
 }
 """By the result's `kind`."""
