@@ -16,8 +16,10 @@ def entries_for(term: str, rows_without: Callable[[list[str]], list[Row]]) -> li
     """`rows_without` gives the list with these entries added to `ignore`."""
     before = rows_without([])
     listed = {row.term for row in before}
-    related = {name for row in before if row.term == term for name in row.related}
-    names = [term]
+    stories = {row.story for row in before if row.term == term} - {None}  # In a timeline, one has several names.
+    own = [row for row in before if row.term == term or row.story in stories]
+    related = {name for row in own for name in row.related}
+    names = list(dict.fromkeys([term, *(row.term for row in own)]))
     while len(names) < _MOST_NAMES:
         new = [row for row in rows_without(list(map(_entry, names))) if row.term not in {*listed, *names}]
         if not (returned := [row.term for row in new if row.term in related or _mostly_holds(row.examples, term)]):
