@@ -290,6 +290,7 @@ def test_the_version_changes_with_the_rows_alone(store, tmp_path):
     [
         (["add", "foreign", "a.csv"], "not a store, and holds notes.txt"),
         (["add", "a.csv", "a.csv"], "is a file"),
+        (["add", "a.csv", "new-store"], "is a file"),
         (["add", "new", "missing.csv"], "missing.csv"),
         (["add", "new", "store"], "is a store"),
         (["add", "store", "store/day=*/*.parquet"], "inside the store"),

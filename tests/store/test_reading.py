@@ -234,3 +234,12 @@ def test_a_store_of_format_1_still_works(tmp_path):
     (tmp_path / "cut.csv").write_bytes((tmp_path / "cut.csv").read_bytes() + b"apot\n")
     store.add(tmp_path / "cut.csv")
     assert terms_of(store) == ["tea", "teapot", "桂花"]
+
+
+def test_a_header_that_has_had_two_roles_is_offered_once(tmp_path):
+    rows = [{"time": "2024-03-01", "term": "tea", "who": "ann"}]
+    Store(tmp_path).add(rows)
+    Store(tmp_path).add(rows, author="who")
+    with pytest.raises(hotterms.Error, match="shop") as raised:
+        hotterms.rank(tmp_path, by="shop")
+    assert str(raised.value).count("'who'") == 1

@@ -28,6 +28,8 @@ class KeyReused(Error):
 
 
 def add(folder: Path, source: Any, options: Options, key: str | None, restore: bool) -> Added:
+    if folder.is_file():  # Before the sources are looked at, since the two may have been swapped.
+        raise Error("store.is_a_file", folder=folder)
     if store := next(filter(is_store, as_paths(source) or ()), None):
         raise Error("store.store_as_source", store=store)
     sources = split_source(source)

@@ -157,8 +157,6 @@ def has_readers(folder: Path) -> bool:
 
 
 def _prepare(folder: Path) -> None:
-    if folder.is_file():
-        raise Error("store.is_a_file", folder=folder)
     folder.mkdir(parents=True, exist_ok=True)
     foreign = [path.name for path in folder.iterdir() if not path.name.startswith(_IGNORED)]
     if foreign and not is_store(folder):  # Another writer may have made it one meanwhile.

@@ -92,7 +92,7 @@ def require(metadata: Metadata, name: str, option: str) -> str:
     headers = _headers(metadata, _AS_WRITTEN)
     header = find_header(name, {each.casefold(): each for each in reversed(headers)}.values())
     if header is None:
-        raise Error("store.no_column", role=option, name=name, headers=headers)
+        raise Error("store.no_column", role=option, name=name, headers=list(dict.fromkeys(headers)))
     return header
 
 
