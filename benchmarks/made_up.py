@@ -34,6 +34,7 @@ _WORDS = {
         "pass,express,lounge,shuttle,bundle,outage,leak,refund,Zentra,Kolvo,Brimly,Max",
     ),
 }
+_FAULTS = ["not printing", "won't scan", "can't check in", "doesn't sync", "no receipt", "not stopping", "can't top up"]
 
 
 def windows() -> Iterator[tuple[judged.Window, pl.DataFrame]]:
@@ -62,7 +63,9 @@ def _window(draw: random.Random, language: str) -> tuple[judged.Window, pl.DataF
             name = draw.choice(
                 [str(draw.randrange(3001, 99999)), f"{draw.randrange(9)}.{draw.randrange(9)}.{draw.randrange(99)}"]
             )
-        if len(name) > 1:
+        elif gap and draw.random() < 0.15:
+            name = draw.choice(_FAULTS)
+        if len(name) > 1 and all(name not in story["names"] for story in stories):
             own, before = (
                 draw.sample(remarks, draw.choice([1, 2, 4, 10])),
                 [""] + [word + gap for word in draw.sample(subjects, 2)],

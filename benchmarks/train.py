@@ -54,10 +54,18 @@ class Case:
             shares = self.examined.features.shares[:, self.is_name]
             self.story = np.where(shares.max(axis=1) > 0.5, self.story[self.is_name][shares.argmax(axis=1)], self.story)
 
-    def terms(self) -> tuple[np.ndarray, np.ndarray]:
+    def weights(self) -> np.ndarray:
+        """One name is enough for a story, so its names share its weight. Main stories and users' texts weigh more."""
+        weights = np.ones(len(self.story))
+        for number, story in enumerate(self.window.stories):
+            if (names := self.is_name & (self.story == number)).any():
+                weights[names] = (1.9 if story["major"] else 1.2) / np.sqrt(names.sum())
+        return weights * (2 if self.window.kind.endswith("users") else 1)
+
+    def terms(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """A term outside the pool counts as no name: the labels add the good names that the pool lacks."""
         columns, known = self.examined.features.terms, (self.story >= 0) | (self.window.kind != SURGE)
-        return table(columns, list(columns))[known], self.is_name[known]
+        return table(columns, list(columns))[known], self.is_name[known], self.weights()[known]
 
     def pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """Of two terms that are both in stories. A label of junk does not say whose documents a term shares."""
@@ -97,6 +105,13 @@ def shuffled(window: judged.Window, rows: pl.DataFrame) -> tuple[judged.Window, 
     return replace(window, kind=SHUFFLED, stories=[]), rows.with_columns(pl.col("time").shuffle(seed=0))
 
 
+def fortnights(windows: list[judged.Window]) -> Iterator[judged.Window]:
+    """No labelled window is longer than a week. Shuffled, these show what chance does among many more documents."""
+    for _, own in groupby(sorted(windows, key=lambda window: (window.corpus, window.at)), lambda each: each.corpus):
+        *_, last = own
+        yield from (replace(last, window="14d", history=history) for history in ("14d", "84d"))
+
+
 def overlaid(real: list[tuple[judged.Window, pl.DataFrame]]) -> Iterator[tuple[judged.Window, pl.DataFrame]]:
     """One day seldom has two large stories, and a month does. So two distant windows are laid over each other."""
     for _, own in groupby(sorted(real, key=lambda each: (each[0].corpus, each[0].at)), lambda each: each[0].corpus):
@@ -112,7 +127,7 @@ def rounded(values: np.ndarray) -> list:
     return np.vectorize(lambda value: float(f"{value:.4g}"), otypes=[float])(values).tolist()
 
 
-def network(rows: np.ndarray, labels: np.ndarray, width: int, penalty: float) -> dict:
+def network(rows: np.ndarray, labels: np.ndarray, importance: np.ndarray | None, width: int, penalty: float) -> dict:
     low, high = np.quantile(rows, [0.0005, 0.9995], axis=0)
     rows = rows.clip(low, high)
     mean, scale = rows.mean(axis=0), rows.std(axis=0) + 1e-3
@@ -120,7 +135,7 @@ def network(rows: np.ndarray, labels: np.ndarray, width: int, penalty: float) ->
         (width,), alpha=penalty, max_iter=15, batch_size=256, learning_rate_init=0.002, random_state=0
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit((rows - mean) / scale, labels)
+        model.fit((rows - mean) / scale, labels, importance)
     weights = {"low": low, "high": high, "mean": mean, "scale": scale, "bias": model.intercepts_[0]}
     weights |= {
         "hidden": model.coefs_[0].round(3),
@@ -130,7 +145,7 @@ def network(rows: np.ndarray, labels: np.ndarray, width: int, penalty: float) ->
     return {name: rounded(values) for name, values in weights.items()}
 
 
-def trees(rows: np.ndarray, labels: np.ndarray) -> dict:
+def trees(rows: np.ndarray, labels: np.ndarray, importance: np.ndarray) -> dict:
     """scikit-learn has no public way to read these trees, so the result is checked against its own."""
     model = HistGradientBoostingClassifier(
         max_iter=TREES,
@@ -142,7 +157,7 @@ def trees(rows: np.ndarray, labels: np.ndarray) -> dict:
         max_bins=63,
         early_stopping=False,
         random_state=0,
-    ).fit(rows, labels)
+    ).fit(rows, labels, importance)
     splits = 2**DEPTH - 1
     features, thresholds = np.zeros((TREES, splits), int), np.zeros((TREES, splits))
     leaves = np.zeros((TREES, splits + 1))
@@ -167,15 +182,15 @@ def trees(rows: np.ndarray, labels: np.ndarray) -> dict:
 
 def train(cases: list[Case]) -> dict:
     cases = [case for case in cases if case.examined.features]
-    rows, labels = map(
+    rows, labels, weights = map(
         np.concatenate, zip(*(case.terms() for case in cases if case.window.kind != OVERLAID), strict=True)
     )
     pairs = map(np.concatenate, zip(*(case.pairs() for case in cases if case.window.kind != SURGE), strict=True))
     features = cases[0].examined.features
     names = {"features": list(features.terms), "typical": rounded(np.median(rows[labels], axis=0))}
     return {
-        "names": names | {"trees": trees(rows, labels), "network": network(rows, labels, 48, 1)},
-        "pairs": {"features": list(features.pairs), "network": network(*pairs, 12, 0.1)},
+        "names": names | {"trees": trees(rows, labels, weights), "network": network(rows, labels, weights, 48, 1)},
+        "pairs": {"features": list(features.pairs), "network": network(*pairs, None, 24, 0.5)},
     }
 
 
@@ -200,7 +215,8 @@ def validate(cases: list[Case]) -> None:
 def load(corpora: Path, cases: Path) -> list[Case]:
     labelled = judged.read(cases / "judged.jsonl", judged.LABELS / "training.jsonl")
     real = [(window, window.rows(corpora)) for window in labelled + surges(cases / "surges.jsonl")]
-    derived = *(shuffled(*each) for each in real[::10]), *made_up.windows(), *overlaid(real[: len(labelled)])
+    quiet = [*real[::5], *((window, window.rows(corpora)) for window in fortnights(labelled))]
+    derived = *(shuffled(*each) for each in quiet), *made_up.windows(), *overlaid(real[: len(labelled)])
     return [examine(*each) for each in (*real, *derived)]
 
 

@@ -126,7 +126,7 @@ class Options:
     min_confidence: float = _option(
         "scoring",
         "List a story only from this confidence; 0 lists all that rises.",
-        0.37,
+        0.3,
         type=float,
         metavar="P",
         also=("comparing",),

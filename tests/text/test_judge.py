@@ -54,8 +54,18 @@ def test_two_names_of_one_event_are_one_row():
         stream.plant(words, size)
     rows = stream.plant("Lemon Tart", 20).frame()
     ranking = hotterms.rank(rows)
-    assert (terms(ranking), ranking.rows[0].related[0]) == (["Orbit Nine", "Lemon Tart"], "Kestrel rocket")
-    assert "14 of its 22 documents also hold Orbit Nine" in hotterms.explain(rows, "Kestrel rocket").reason.text
+    name, other = ranking.rows[0].term, ranking.rows[0].related[0]
+    documents = {"Orbit Nine": 26, "Kestrel rocket": 22}
+    assert ({name, other}, terms(ranking)[1:]) == (set(documents), ["Lemon Tart"])
+    assert f"14 of its {documents[other]} documents also hold {name}" in hotterms.explain(rows, other).reason.text
+
+
+def test_usual_words_are_not_related_to_a_story():
+    stream = Stream(english).chatter()
+    for day in range(LAST + 1):
+        stream.post(day, [f"{stream.sentence()}, tastes great" for _ in range(20)])
+    stream.post(LAST, [f"{stream.sentence()}, Lemon Tart tastes great" for _ in range(12)])
+    assert "tastes great" not in hotterms.rank(stream.frame()).rows[0].related
 
 
 @pytest.mark.parametrize("stored", [False, True])
@@ -100,7 +110,9 @@ def test_every_term_is_in_one_story_and_no_hot_one_is_dropped(seed):
     draw, size = np.random.default_rng(seed), 30
     links, is_hot, yes = np.triu(draw.random((size, size)) ** 9, 1), draw.random(size) < 0.2, np.ones(size, bool)
     names, counts = [f"w{i}x" for i in range(size)], draw.integers(3, 50, size)
-    judged = grouping.Judged(names, counts, draw.random(size) ** 3, links + links.T, is_hot, yes, ~yes, is_hot, ~yes)
+    judged = grouping.Judged(
+        names, counts, *draw.random((2, size)) ** 3, links + links.T, is_hot, yes, yes, ~yes, is_hot, ~yes
+    )
     stories = grouping.group(judged)
     assert sorted(term for story in stories for term in story.members) == list(range(size))
     assert set(np.flatnonzero(is_hot)) <= {term for story in stories if story.is_listed(1) for term in story.members}

@@ -28,6 +28,7 @@ def shown(text):
     [
         ("你好，世界", "你 好 | 世 界"),
         ("GPT-4 C++ node.js AT&T C#", "GPT-4 C++ node.js AT&T C#"),
+        ("U.S. envoy at 5 p.m. sharp. See x.com. Now", "U.S. envoy at | sharp | See x.com | Now"),
         ("学C++的人", "学 C++ 的 人"),
         ("Musk's plan, Musk’s car", "Musk plan | Musk car"),
         ("迈克尔·乔丹", "迈 克 尔 乔 丹"),

@@ -15,10 +15,12 @@ _SPEAKS_FOR = 0.15
 """From this probability as a name, a member can bring others into its story."""
 _FOUNDER = 0.5
 """The weight of a story's first member in a match. The rest goes to its closest, so a story can't wander far."""
-_BREADTH, _HOT_BONUS = 0.15, 1.15
-"""Between good names, the one that more people use is the better, and so is one that is hot itself."""
+_BREADTH, _HOT_BONUS, _VAGUE = 0.15, 1.15, 0.15
+"""Between good names, the better has more voices, is hot itself, and is specific: the storm's name, not "storm"."""
 _CLOSE, _TELLS = 0.6, 0.1
 """A related term is this likely to tell the story, or else this likely to be a name."""
+_ANY_TIE = 0.3
+"""Related terms go by their likely voices, and by their tie to the name with this added."""
 MOST_RELATED = 8
 
 
@@ -28,11 +30,15 @@ class Judged:
 
     names: list[str]
     counts: Ints
+    commonness: Floats
+    """For a single word, how far it is above the rare ones on the Zipf scale. 0 for a phrase."""
     probabilities: Floats
     """That each is a good name for a story."""
     together: Floats
     """That each two tell one story."""
     hot: Flags
+    doubled: Flags
+    """At twice its usual count. A word that is below that goes with a story by chance."""
     whole: Flags
     clause: Flags
     undroppable: Flags
@@ -72,7 +78,8 @@ def group(terms: Judged) -> list[Story]:
         else:
             founders[len(stories)] = closest[len(stories)] = together[term]
             stories.append([term])
-    merit = (terms.probabilities * terms.counts**_BREADTH * np.where(terms.hot, _HOT_BONUS, 1)).tolist()
+    appeal = terms.counts**_BREADTH * np.where(terms.hot, _HOT_BONUS, 1) * np.exp(-_VAGUE * terms.commonness)
+    merit = (terms.probabilities * appeal).tolist()
     given, undroppable = terms.given.tolist(), terms.undroppable.tolist()
     found = [
         Story(
@@ -90,9 +97,12 @@ def related(terms: Judged, story: Story) -> list[str]:
     """The other members, best first, without those that cut into the name or say again what is already said."""
     name = terms.names[story.name]
     said = [skeleton(name)]
-    found: list[str] = []
-    weight = terms.probabilities * terms.counts
-    for term in sorted(story.members, key=lambda term: (not terms.undroppable[term], -weight[term])):
+    found: dict[str, bool] = {}
+    weight = terms.probabilities * terms.counts * (_ANY_TIE + terms.together[story.name])
+    for term in sorted(story.members, key=lambda term: -weight[term]):
+        is_full = len(found) >= MOST_RELATED and not terms.undroppable[term]
+        if is_full or not terms.doubled[term]:
+            continue
         member = _in_full(terms, story, term)
         other, likely = terms.names[member], terms.probabilities[member] >= _TELLS
         padded = said[0] in skeleton(other)
@@ -102,11 +112,10 @@ def related(terms: Judged, story: Story) -> list[str]:
         repeats = skeleton(other) in said or any(holds(a, other) or holds(other, a) for a in found)
         reads_well = terms.whole[member] and not (terms.clause[member] and (padded or not likely))
         if reads_well and (likely or close) and not (cuts_name or repeats):
-            found.append(other)
+            found[other] = bool(terms.undroppable[term])
             said.append(skeleton(other))
-        if len(found) == MOST_RELATED:
-            break
-    return found
+    kept = sorted(found, key=lambda other: not found[other])[:MOST_RELATED]
+    return [other for other in found if other in kept]
 
 
 def _in_full(terms: Judged, story: Story, term: int) -> int:

@@ -121,6 +121,13 @@ def word_end(chars: Ints, offsets: Ints, at: int) -> int:
 
 
 @helper
+def ends_in_initial(chars: Ints, start: int, end: int) -> bool:
+    """The full stop after U.S. ends no phrase."""
+    is_dotted = chars[end] == DOT and end - start > 2 and chars[start + 1] == DOT and chars[end - 2] == DOT
+    return bool(is_dotted and kind(chars[end - 1]) == LETTER)
+
+
+@helper
 def without_possessive(chars: Ints, start: int, end: int) -> int:
     return end - 2 if end - start > 2 and chars[end - 2] == APOSTROPHE and chars[end - 1] == _S else end
 

@@ -31,6 +31,7 @@ from hotterms.text.kernels.scanning import (
     HYPHEN,
     PADDING,
     decode,
+    ends_in_initial,
     in_word,
     kind,
     link_end,
@@ -165,6 +166,8 @@ def _fold(
                     at, symbol, apart = link, BREAK, previous != 0
                 else:
                     symbol = _word(chars, first if entry == HASH else start, stop, endings)
+                    if ends_in_initial(chars, first, at):
+                        at = stop = at + 1
             else:
                 at, symbol, apart = markup_end(chars, start, end), BREAK, previous != 0
                 if entry == _NEWLINE:

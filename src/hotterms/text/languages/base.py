@@ -49,6 +49,10 @@ class Language:
 
     function_words: str = ""
     """Single symbols with which no term starts or ends."""
+    negations: str = ""
+    """The function words with which one may start all the same. Without its "not", a fault reads as its opposite."""
+    particles: str = ""
+    """Those with which one may end, where they complete a verb: log in."""
     calendar_words: str = ""
     """Alone these are no terms, but they may be part of one: Black Friday, Air Force One."""
     magnitudes: str = ""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from hotterms.text.languages.base import Ending, Language, between_joints, whole_words
 from hotterms.text.languages.spaced import spaced_traits, zipf
-from hotterms.text.languages.traits import ACTION, CODE, FUNCTION_EDGE, NO_TERM, VERB
+from hotterms.text.languages.traits import ACTION, CODE, FUNCTION_EDGE, NO_TERM, PARTICLE_END, VERB
 
 ORDINAL_ENDINGS = "st nd rd th"
 UNIT_ENDINGS = "k m am pm kg km cm mm ml bn mn"
@@ -22,6 +22,8 @@ must might just also very too more most much many such only now still don't does
 won't can't i'm i've i'll i'd you're we're they're im dont cant doesnt didnt get got say said tell told announce
 announced according today yesterday tomorrow tonight rt http https
 """
+_NEGATIONS = "no not can't cant won't doesn't doesnt isn't"
+_PARTICLES = "in out up off"
 _UNLESS_NAMES = frozenset(["it", "us", "who", "am", "will", "a", "i"])
 _JOINTS = frozenset(_FUNCTION_WORDS.split()) - {"of", "the", "and"} | _UNLESS_NAMES
 _MONTHS = """january february march april may june july august september october november december
@@ -63,6 +65,8 @@ def _traits(term: str) -> int:
     if found & (NO_TERM | FUNCTION_EDGE | CODE):
         return found
     words = term.casefold().split()
+    if len(words) > 1 and words[-1] in _PARTICLES.split():
+        return found | PARTICLE_END if _is_verb(words[-2]) else FUNCTION_EDGE
     is_action = bool(_MODIFIER.fullmatch(words[-1])) or _is_verb(words[-1])
     return found | ACTION * is_action | VERB * (len(words) > 2 and any(map(_is_verb, words[1:])) and not term.istitle())
 
@@ -88,6 +92,8 @@ LANGUAGE = Language(
     frequencies=lambda term: [zipf(word, "en") for word in term.replace("-", " ").split()],
     pieces=_pieces,
     function_words=_FUNCTION_WORDS,
+    negations=_NEGATIONS,
+    particles=_PARTICLES,
     calendar_words=f"{_MONTHS} {_DAYS} one two three four five six seven eight nine ten first second third",
     magnitudes="thousand million billion trillion mln bln bn",
     units=f"percent pct dollar dlr cent cts euro yuan usd rmb am pm a.m p.m {_MONTHS}",

@@ -31,6 +31,7 @@ LANGUAGE = Language(
     frequencies=lambda term: [zipf(word, "ru") for word in term.replace("-", " ").split()],
     pieces=lambda clause: between_joints(((word, word.lower() in _JOINTS) for word in clause.split()), " "),
     function_words=_FUNCTION_WORDS,
+    negations="не",
     calendar_words=f"{_MONTHS} понедельник вторник среда четверг пятница суббота воскресенье год один два три",
     magnitudes="тысяч тыс млн млрд миллион миллиард",
     units=f"год лет дней час минут рубль руб доллар процент {_MONTHS}",

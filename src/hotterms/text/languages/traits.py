@@ -31,3 +31,5 @@ PAIRED_END = 1 << 14
 """It ends in two lone characters of which the first is a noun: likely a word that the dictionary lacks (营收)."""
 CODE = 1 << 15
 """It is an error code or a version."""
+PARTICLE_END = 1 << 16
+"""It ends in a verb and a word that is a particle in "can't log in" and a preposition in "killed in Gaza"."""

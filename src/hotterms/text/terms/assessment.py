@@ -14,6 +14,9 @@ from hotterms.text.terms.shortlist import Shortlist
 _TAG, _RECURS = 0.9, 0.25
 """A term that opens this share of its documents as a tag, and was in this share of the periods, is a recurring tag."""
 _VERDICTS: dict[str, Verdict] = {"wording": "common", "position": "common"}
+_CLEAR_TIE = 0.6
+_RARE = 3
+"""On the Zipf scale: once in a million words."""
 _MANY, _SHARED, _ALIKE = 20, 0.08, 0.2
 """With this many documents each, two terms of one story share this part of one's, or have this cosine."""
 
@@ -34,9 +37,11 @@ class Assessment:
         self.terms = grouping.Judged(
             names=shortlist.names,
             counts=found.now[shortlist.terms],
+            commonness=(columns["rarest word"] - _RARE).clip(min=0) * (columns["words"] == 0),
             probabilities=judge.names(columns) * ~self._tags,
             together=together,
             hot=features.hot,
+            doubled=(columns["ratio"] >= np.log(2)) | features.hot | shortlist.given,
             whole=found.whole[chosen],
             clause=found.clause[chosen],
             undroppable=features.hot & ~self._tags,
@@ -59,10 +64,16 @@ class Assessment:
         return Fate("grouped", name, self._link(term, story), confidence)
 
     def _link(self, term: int, story: grouping.Story) -> Message:
-        """The strongest tie between a term and another member of its story."""
-        others = [each for each in story.members if each != term]
-        leading = [each for each in others if self.terms.speaks_for_story(each)]
-        other = max(leading or others, key=lambda each: self.terms.together[term, each])
+        """The strongest tie between a term and another member of its story. To hold a part of itself is no tie."""
+        terms, bare = self.terms, skeleton(self.terms.names[term])
+
+        def strength(other: int) -> tuple[bool, bool, bool, float]:
+            theirs, tie = skeleton(terms.names[other]), terms.together.item(term, other)
+            is_apart = other == story.name or theirs == bare or not (theirs in bare or bare in theirs)
+            is_row = other == story.name and tie >= _CLEAR_TIE
+            return is_row, is_apart and tie > 0, terms.speaks_for_story(other), tie
+
+        other = max((each for each in story.members if each != term), key=strength)
         name, documents = self.terms.names[other], int(self._documents[term])
         shared = round(self.features.shares[term, other] * documents)
         if skeleton(name) == skeleton(self.terms.names[term]):

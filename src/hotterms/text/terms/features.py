@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from hotterms.scoring.figures import Figures
 from hotterms.stories.names import skeleton
 from hotterms.support.arrays import Flags, Floats, Ints
+from hotterms.text.kernels.symbols import BREAK, is_listed
 from hotterms.text.languages import traits
 from hotterms.text.terms import sampling
 from hotterms.text.terms.shortlist import Mined, Shortlist
@@ -57,7 +58,7 @@ def features(mined: Mined, shortlist: Shortlist, figures: Figures, counts: Ints)
     hot, alike = figures.hot(shortlist.columns, own), vectors.within(vectors.idf)
     aspects: dict[str, Columns] = {
         "rise": _rise(shortlist.columns, figures, own) | {"hot": hot * 1.0},
-        "wording": _wording(shortlist, vectors),
+        "wording": _wording(mined, shortlist, vectors),
         "edges": _edges(mined, shortlist),
         "position": _position(mined, shortlist),
         "voices": _voices(shortlist, sample, figures),
@@ -97,6 +98,8 @@ def features(mined: Mined, shortlist: Shortlist, figures: Figures, counts: Ints)
     usual = np.maximum(background[first], background[second])
     pairs["cosine above background"] = (cosine[first, second] - usual) / (1.01 - usual)
     pairs |= extremes("coherence", terms["coherence"][first], terms["coherence"][second])
+    for name in ("ratio", "rarest word"):
+        pairs |= extremes(name, terms[name][first], terms[name][second])
     pairs["least length"] = np.minimum(terms["length of documents"][first], terms["length of documents"][second])
     return Features(aspects, first, second, pairs, hot, sample, shares, alike)
 
@@ -151,11 +154,12 @@ def _rise(columns: Ints, figures: Figures, counts: Ints) -> Columns:
     }
 
 
-def _wording(shortlist: Shortlist, vectors: Vectors) -> Columns:
+def _wording(mined: Mined, shortlist: Shortlist, vectors: Vectors) -> Columns:
     """Names are made of words that are rare in the language and in the corpus, and are no clauses."""
     found, chosen = shortlist.wholeness, shortlist.chosen
     frequencies = [found.languages[i].frequencies(found.names[i]) or [0] for i in chosen.tolist()]
     own, usage = vectors.own, found.usage
+    firsts = np.append(mined.candidates.phrases.first, BREAK).take(shortlist.terms, mode="clip")
     lower_case = (usage.lower_case() / usage.documents)[chosen]
     idf = np.bincount(own.owners, vectors.idf[own.values], len(chosen)) / own.sizes.clip(min=1)
     names = (
@@ -181,6 +185,7 @@ def _wording(shortlist: Shortlist, vectors: Vectors) -> Columns:
         "capitals": ((usage.capitals + 0.25) / (usage.documents - usage.opens + 0.5))[chosen],
         "lower case": lower_case,
         "lower case around": np.full(len(chosen), lower_case.mean()),
+        "negated": is_listed(firsts, "negations") * 1.0,
         **_shares(shortlist, "as_noun", "as_predicate"),
         "rarity in corpus": idf / vectors.idf.max(initial=1),
         **{name.lower().replace("_", " "): found.has(getattr(traits, name))[chosen] * 1.0 for name in names},

@@ -20,6 +20,7 @@ _SAMPLE = 24
 _LEAD = 32
 """In symbols."""
 _QUOTES, _TAG_ENDS = ('#《「『“"', '#》」』”"'), ":：]】|｜"
+_TITLE_START = "《"
 _SMALL_WORDS = ("function_words", "before_nouns", "before_predicates", "after_predicates")
 
 
@@ -52,6 +53,8 @@ class Usage:
     """opens the document, as a tag before a colon or in brackets does;"""
     labels: Ints
     """comes before a number;"""
+    introduces: Ints
+    """comes before the mark that opens a title;"""
     as_noun: Ints
     as_predicate: Ints
     """has a neighbour that shows it to be one;"""
@@ -122,6 +125,7 @@ def usage(documents: Documents, trie: Trie, voices: Ints, kept: Flags, by_icu: F
         quoted=total(opened & closed),
         tags=total((found.starts == symbols.bounds[rows]) & _has_mark(text.data, ends, limits, _TAG_ENDS)),
         labels=total((following < 0) | (following & NUMBER > 0)),
+        introduces=total(_has_mark(text.data, ends, limits, _TITLE_START)),
         as_noun=total(is_listed(preceding, "before_nouns")),
         as_predicate=total(is_listed(preceding, "before_predicates") | is_listed(following, "after_predicates")),
         free_start=total(opens | is_listed(preceding, *_SMALL_WORDS)),

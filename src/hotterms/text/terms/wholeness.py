@@ -12,13 +12,15 @@ from hotterms.text.terms.usage import Usage
 # Shares of a phrase's voices that a longer one has.
 _MOSTLY, _ALWAYS = 0.75, 0.9
 _AT_AN_EDGE = 0.3
-"""The share of its documents in which a name opens a clause."""
+"""The share of its documents in which a name opens a clause, or a verb's particle closes one."""
+_LONGEST_PERSON = 4
+"""In Han characters. A singer's name stands before a title too."""
 # In voices.
 _ENOUGH_TO_TELL, _BEYOND_DOUBT, _SLOGAN = 5, 8, 10
 
 
 def could_be_terms(candidates: Candidates) -> Flags:
-    """What symbols alone rule out: one Han character, a function word at an edge, and dates."""
+    """What symbols alone rule out: one Han character, most function words at an edge, and dates."""
     phrases = candidates.phrases
     starts_badly, ends_badly = (is_listed(edge, "function_words") for edge in (phrases.first, phrases.last))
     is_number = phrases.first & NUMBER > 0
@@ -26,6 +28,8 @@ def could_be_terms(candidates: Candidates) -> Flags:
     for level in phrases.levels[1:]:
         bare[level] &= bare[phrases.suffix[level]]
     single = phrases.prefix < 0
+    starts_badly &= ~is_listed(phrases.first, "negations")
+    ends_badly &= ~is_listed(phrases.last, "particles")
     fine = ~((bare & ~(single & is_number)) | starts_badly | ends_badly | (single & (phrases.first < WORD)))
     fine &= candidates.term_of < candidates.mined
     return np.concatenate([fine, np.ones(len(candidates.given), bool)])
@@ -58,6 +62,11 @@ class Wholeness:
         self._traits = np.full(len(terms), traits.NO_TERM)
         for i in np.flatnonzero(2 * usage.aligned >= usage.sampled).tolist():
             self._traits[i] = self.languages[i].traits(self.names[i])
+        takes_object = self.has(traits.PARTICLE_END) & (usage.closes < _AT_AN_EDGE * usage.documents)
+        # What only ever leads up to a title is no name, whatever the dictionary takes its last word for.
+        is_long = np.array([len(name) > _LONGEST_PERSON for name in self.names], bool) & ~self.has(traits.ONE_WORD)
+        leads_up = is_long & (usage.introduces >= _MOSTLY * usage.documents)
+        self._traits[takes_object | leads_up] = traits.NO_TERM
         self._traits[self.given] = 0
 
         self.quoted: Flags = (2 * usage.quoted >= usage.documents) & ~self.has(traits.NO_TERM)
