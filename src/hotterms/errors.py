@@ -13,8 +13,8 @@ class Error(Exception):
         self.message = Message(key, **values)
 
     def __str__(self) -> str:
-        """For Python, where options go by other names than on the command line."""
-        named: dict[str, None] = {}
+        """For Python, where options and commands go by other names than on the command line."""
+        named = dict.fromkeys(filter(None, [self.message.python_call]))
 
         def name_option(option: str) -> str:
             named[f"{option}="] = None

@@ -56,7 +56,7 @@ def test_standard_input(content, monkeypatch):
         ("*.tsv", "No file matches"),
         ("empty", "holds no file"),
         ("https://example.com/a.csv", "is a URL"),
-        ("*.csv", "a.csv holds text but b.csv holds term"),
+        ("*.csv", "a.csv holds documents but b.csv holds terms"),
     ],
 )
 def test_refused_paths(source, message, tmp_path, monkeypatch):

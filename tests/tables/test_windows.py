@@ -137,7 +137,7 @@ def test_days_begin_at_midnight_across_daylight_saving(day, hours):
         ({"history": "99999999d"}, "100 years"),
         ({"at": "soon"}, "soon"),
         ({"at": "2024-02-30"}, "2024-02-30"),
-        ({"at": "03/04/2024"}, "date.order"),
+        ({"at": "03/04/2024"}, "Write it like 2024-03-05"),
         ({"at": "9999-12-31"}, "9999"),
         ({"at": date.min}, "0001"),
         ({"at": 3.5}, "3.5"),

@@ -9,6 +9,8 @@ under `zh`. Templates are those of `str.format`, with these additions:
     {headers:list}            several of those
     {rows:plural:row|rows}    the form that fits a number
 
+An entry that names a command has the call that does the same under `python`.
+
 A value may be a message itself. Values are never read as templates.
 """
 
@@ -42,6 +44,10 @@ class Message:
     def text(self) -> str:
         """In English, for the command line."""
         return self.render()
+
+    @property
+    def python_call(self) -> str | None:
+        return _entry(self.key).get("python")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Message) and vars(self) == vars(other)

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from hotterms.errors import Error
 from hotterms.model.messages import Message, Note
 from hotterms.reading.decoding import check_expansion
+from hotterms.reading.non_tables import refuse_by_members
 from hotterms.reading.paths import File, Member, TableFilter, is_ignored
 
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
@@ -20,8 +21,7 @@ def unzip(file: File, stack: ExitStack) -> tuple[list[File], list[Note]] | None:
     except (zipfile.BadZipFile, NotImplementedError, UnicodeError):
         raise Error("files.damaged_zip", source=file.name) from None
     members = {_name_of(each): each for each in archive.infolist() if not each.is_dir()}
-    if members.keys() & {"word/document.xml", "ppt/presentation.xml", "Index/Document.iwa"}:
-        raise Error("files.no_table", source=file.name, kind=Message("files.document"))
+    refuse_by_members(file.name, members)
     if members.keys() & {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}:
         return None
     table_filter = TableFilter()

@@ -38,7 +38,7 @@ def words_of(table: RawTable, chunk: Chunk, roles: Roles) -> pl.Series:
     return words
 
 
-def counts_of(table: RawTable, chunk: Chunk, header: str | None, usable: pl.Series) -> pl.Series:
+def counts_of(table: RawTable, chunk: Chunk, header: str | None, usable: pl.Series, *, is_named: bool) -> pl.Series:
     if header is None:
         return pl.ones(len(usable), pl.Int64, eager=True)
     cells = chunk.cells[header]
@@ -62,5 +62,6 @@ def counts_of(table: RawTable, chunk: Chunk, header: str | None, usable: pl.Seri
             value=value,
             header=header,
             limit=limits.COUNT,
+            remedy=Message("columns.other_count" if is_named else "columns.rename_count"),
         )
     return counts

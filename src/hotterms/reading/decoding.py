@@ -171,10 +171,14 @@ def check_expansion(name: Name, packed: int, size: int) -> None:
         raise Error("files.expansion", source=name, limit=limits.EXPANSION)
 
 
-def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> tuple[list[str], str]:
+def read_lines(path: str | os.PathLike[str]) -> tuple[list[str], str]:
     """The lines of a word list, and its encoding."""
-    file = TextFile(File(os.fspath(path), Path(path).expanduser()), encoding)
+    file = TextFile(File(os.fspath(path), Path(path).expanduser()), None)
     try:
         return [line.decode() for block in file.blocks() for line in block.splitlines()], file.encoding()
     except OSError as error:
         raise Error("words.unreadable", source=file.name, cause=error.strerror) from None
+    except Error as error:
+        if error.message.key in ("files.no_encoding", "files.undecodable"):  # They advise an option for tables.
+            raise Error("words.undecodable", source=file.name) from None
+        raise

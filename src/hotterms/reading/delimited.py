@@ -24,12 +24,11 @@ from hotterms.reading.layout import COMMENT, TOTAL, locate_table
 from hotterms.reading.raw import Chunk, RawTable, Roles, unique_headers
 
 _SEPARATORS = (b"\t", b"\x01", b";", b"|", b",")
+_ACCESS_LOG = rb"[\w.:]+ \S+ \S+ \[\d\d/\w{3}/\d{4}:"
 
 
 def open_delimited(file: TextFile, options: Options) -> RawTable:
     head = _head(file)
-    if head.count(0, 0, 2000) > len(head[:2000]) // 5:
-        raise Error("files.not_text", source=file.name)
     dialects = [Dialect(separator) for separator in _SEPARATORS if separator in head[:65536]]
     if not dialects:
         raise Error("files.one_column", source=file.name, start=head[:200].decode(errors="ignore"))
@@ -50,7 +49,7 @@ def open_delimited(file: TextFile, options: Options) -> RawTable:
         elif body and all(len(row) > len(names) and time_type(row[len(names) - 1]) == "moment" for row in body[:20]):
             names = [*names, *[""] * (min(map(len, body[:20])) - len(names))]
     names = unique_headers(names, file.name)
-    if _is_running_text(grid):
+    if _is_running_text(grid) or re.match(_ACCESS_LOG, head):
         raise Error("files.plain_text", source=file.name, start=head[:200].decode(errors="ignore"))
     sample = {name: [row[at] if at < len(row) else None for row in body] for at, name in enumerate(names)}
     start = sum(map(len, top[:first]))
@@ -63,10 +62,12 @@ def open_delimited(file: TextFile, options: Options) -> RawTable:
 
 
 def _is_running_text(grid: list[list[str]]) -> bool:
-    """No cell is a time, no row is a header, and the separators fall as they may."""
+    """Hardly a row has a time, none is a header, and the separators fall as they may."""
     rows = [row for row in grid[:50] if any(row)]
     usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
-    return 2 * usual <= len(rows) and not any(time_type(cell) or is_usual(cell) for row in rows for cell in row[:50])
+    dated = sum(any(map(time_type, row[:50])) for row in rows)
+    has_header = any(is_usual(cell) for row in rows for cell in row[:50])
+    return 2 * usual <= len(rows) and 10 * dated <= len(rows) and not has_header
 
 
 def _fit(dialect: Dialect, head: bytes) -> tuple[int, int]:

@@ -15,6 +15,7 @@ from hotterms.reading import limits
 from hotterms.reading.columns import choose_roles
 from hotterms.reading.decoding import check_expansion
 from hotterms.reading.layout import locate_table
+from hotterms.reading.non_tables import no_workbook
 from hotterms.reading.paths import File
 from hotterms.reading.raw import RawTable, in_chunks, unique_headers
 
@@ -24,9 +25,9 @@ _ROWS_OF_A_COVER = 10
 
 
 def open_workbook(file: File, options: Options) -> RawTable:
+    with file.open() as stream:
+        content = stream.read()
     try:
-        with file.open() as stream:
-            content = stream.read()
         _check_size(file, io.BytesIO(content))
         workbook = fastexcel.read_excel(content)
         names = workbook.sheet_names
@@ -37,7 +38,7 @@ def open_workbook(file: File, options: Options) -> RawTable:
         visible.sort(key=lambda sheet: -sheet.height)
         tables = {sheet.name: _table(file, sheet.to_polars(), options) for sheet in visible}
     except (fastexcel.FastExcelError, zipfile.BadZipFile):
-        raise Error("files.no_workbook", source=file.name) from None
+        raise no_workbook(file.name, content) from None
     if len(tables) == 1:
         return tables[visible[0].name]
 

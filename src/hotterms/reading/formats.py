@@ -8,7 +8,7 @@ from pathlib import Path
 from hotterms.errors import Error
 from hotterms.model.messages import Message, Note
 from hotterms.options import Options
-from hotterms.reading import databases, limits
+from hotterms.reading import databases, limits, non_tables
 from hotterms.reading.decoding import TextFile
 from hotterms.reading.delimited import open_delimited
 from hotterms.reading.exports import layouts
@@ -19,16 +19,6 @@ from hotterms.reading.raw import RawTable, reading_errors
 from hotterms.reading.records import open_json
 
 _ZIP, _XLS = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"
-_ARCHIVE = re.compile(rb"(?s)Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|\x28\xb5\x2f\xfd|BZh[1-9]1AY|.{257}ustar[\0 ]")
-_NO_TABLES = {
-    "files.pdf": rb"%PDF-",
-    "files.picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|\0...ftyp(?:hei|avif)",
-    "files.recording": rb"\0...ftyp|ID3[\x02-\x04]|OggS\0|RIFF....(?:WAVE|AVI )|fLaC[\0\x80]|\x1aE\xdf\xa3",
-    "files.program": rb"\x7fELF|MZ\x90\0|\xcf\xfa\xed\xfe",
-    "files.document": rb"\{\\rtf",
-    "files.other_data": rb"ARROW1\0|Obj\x01|\x89HDF|\x80[\x04\x05]\x95|.{8}DUCK.\0|\0...Standard (?:Jet|ACE)|\$FL[23]@",
-}
-_DUMP = rb"PGDMP|(?:--\r?\n)?-- (?:MySQL|MariaDB|PostgreSQL database) dump|PRAGMA foreign_keys|/\*M?!\d{5}"
 _JSON = re.compile(rb'\s*+(?:(?://|#|```).*\n\s*+)*+(\[\s*[\[{\]]|\{\s*["}])')
 """Also below a comment or a code fence, so that the error is about JSON and not about columns."""
 
@@ -86,39 +76,19 @@ def _open(file: File, options: Options, stack: ExitStack) -> RawTable | Export |
 
         return open_workbook(file, options)
     text = TextFile(file, options.encoding)
-    _refuse_other_kinds(file, text.magic())
+    if (unpacked := text.magic()).startswith((databases.SQLITE, b"PAR1", *_ZIP)):
+        raise Error("files.archive", source=file.name)
+    non_tables.refuse_by_magic(file.name, unpacked, text.encoding())
     start = next(text.utf8(), b"")
     table = layouts.recognise(text, start, options)
     if isinstance(table, Export):
         table.layout.encoding = text.encoding
         return table
     if table is None:
-        _refuse_markup(file, start)
+        non_tables.refuse_markup(file.name, start)
         if not start.strip() and all(piece.isspace() or not piece for piece in text.utf8()):
             return None
         json = _JSON.match(start)
         table = open_json(text, start[json.start(1) :]) if json else open_delimited(text, options)
     table.encoding = text.encoding
     return table
-
-
-def _refuse_other_kinds(file: File, magic: bytes) -> None:
-    if _ARCHIVE.match(magic) or magic.startswith((databases.SQLITE, b"PAR1", *_ZIP)):  # These, within gzip.
-        raise Error("files.archive", source=file.name)
-    for kind, pattern in _NO_TABLES.items():
-        if re.match(pattern, magic, re.DOTALL):
-            raise Error("files.no_table", source=file.name, kind=Message(kind))
-    if re.match(_DUMP, magic):
-        raise Error("databases.dump", source=file.name)
-
-
-def _refuse_markup(file: File, start: bytes) -> None:
-    if not re.match(rb"(?i)\s*<(?:!doctype|!--|html|\?xml|table|meta|head|[\w:]+[^<>]*>\s*<)", start):
-        return
-    if re.search(rb'class="(?:page_body chat_page|message default clearfix)', start):
-        raise Error("exports.telegram_pages", source=file.name)
-    # Many programs save a page with a table, or Excel's old XML, and call it .xls.
-    if re.search(rb"(?i)<(?:ss:)?table[\s>]", start):
-        raise Error("files.web_page", source=file.name)
-    kind = "files.page" if re.search(rb"(?i)<(?:!doctype )?html", start[:2_000]) else "files.xml"
-    raise Error("files.no_table", source=file.name, kind=Message(kind))

@@ -80,9 +80,9 @@ class Reader:
                 raise Error(
                     "columns.mixed_kinds",
                     first=first.name,
-                    first_kind=word_for(self.kind),
+                    first_kind=Message(f"store.{self.kind}_rows"),
                     other=table.name,
-                    other_kind=word_for(roles.kind),
+                    other_kind=Message(f"store.{roles.kind}_rows"),
                 )
             self.columns |= {role: name for role, name in roles.by_role().items() if role not in self.columns}
             if others:
@@ -182,7 +182,7 @@ class Reader:
             return as_text(cells[header]).str.strip_chars()
 
         if "count" in self.columns:
-            rows["count"] = counts_of(table, chunk, roles.count, usable)
+            rows["count"] = counts_of(table, chunk, roles.count, usable, is_named=bool(self._options.count))
             usable &= rows["count"] > 0
         labels = ({"author": roles.author} if "author" in self.columns else {}) | self._identifying(index)
         for name, header in labels.items():

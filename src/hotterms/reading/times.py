@@ -127,10 +127,15 @@ def parse_moment(value: str | date, options: Options) -> tuple[datetime, int | N
             if _EARLIEST <= clock < _LATEST:
                 return clock, None if offset is None else int(offset.total_seconds()), len(text) == 10
     cells = pl.Series([text])
-    form = Times(options, Message("times.given"), lambda: find_proof([cells])).form(text)
+    try:
+        form = Times(options, text, lambda: find_proof([cells])).form(text)
+    except Error:  # Its advice is an option for reading, which a store and several commands don't take.
+        raise Error("times.unclear", value=text) from None
     row = _read(cells, form).row(0, named=True)
     if form is None or row["time"] is None:
-        raise Error("times.unusable", fault=why_unusable(text))
+        fault = why_unusable(text)
+        lacks_year = fault.key == "times.no_year"
+        raise Error("times.unclear", value=text) if lacks_year else Error("times.unusable", fault=fault)
     bare = not form.has_clock or (form == EXCEL_DAYS and float(text).is_integer())
     return row["time"], row.get("offset"), bare
 
