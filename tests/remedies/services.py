@@ -30,6 +30,7 @@ STORE = [
         "prune store --before 2024-04-01 --force",
     ),
     Case("store.is_a_file", "add a b", "add s a b && rank s", {"a": table(BEFORE), "b": table(LAST_DAY)}),
+    Case("store.is_a_file", "add log s", "add s log && rank s"),
     Case("store.foreign_folder", "add d log", "add s log && rank s", {"d/a": ""}),
     Case("store.store_as_source", "add s store", "add s log && rank s"),
     Case(

@@ -51,21 +51,16 @@ def _board_command(command: Callable[..., None]) -> click.Command:
 def board(store: str, top: int | None, board: BoardSettings, queue: bool, form: str | None, **options: Any) -> None:
     """Bring a store's board up to its newest row, and print it."""
     from hotterms.board import printing
-    from hotterms.board.live import Board
-    from hotterms.store import catalog
-    from hotterms.support.cache import Cache
+    from hotterms.board.live import current
+    from hotterms.output.terminal import show
 
-    opened, cache = hotterms.Store(store), Cache()
-    catalog.check(opened.folder)
-    live = Board(Options.of(options, RANK), replace(board, review=board.review or queue), cache, top)
-    found = live.of_store(opened)
-    if found.as_of is None:
-        opened.table(live.options)  # It says why there are no rows.
+    given = Options.of(options, RANK)
+    found = current(store, given, replace(board, review=board.review or queue), top)
     clear_progress()
     if queue:
-        printing.queue(found.queue(opened.table(live.options, cache, edited=True) if found.waiting else None), form)
+        printing.queue(found.queue(hotterms.Store(store).table(given, edited=True) if found.waiting else None), form)
     else:
-        printing.board(found.to_dict(top), form)
+        show(found.result(top), form or "table")
 
 
 @click.command()
