@@ -59,8 +59,10 @@ def _messages(document: Document, chat: dict[str, Any]) -> Iterator[Post]:
 
 def _text(text: Any) -> str:
     """A formatted text is a list of strings and of objects such as {"type": "bold", "text": …}."""
-    if isinstance(text, list):
-        return "".join(map(_text, text))
-    if isinstance(text, dict):
-        return " " if text.get("type") in _NO_WORDS else _text(text.get("text"))
-    return text if isinstance(text, str) else ""
+    return "".join(map(_part, text)) if isinstance(text, list) else _part(text)
+
+
+def _part(part: Any) -> str:
+    if isinstance(part, dict):
+        part = " " if part.get("type") in _NO_WORDS else part.get("text")
+    return part if isinstance(part, str) else ""

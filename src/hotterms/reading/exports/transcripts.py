@@ -13,7 +13,7 @@ from hotterms.reading.raw import Chunk, Layout, RawTable, Roles
 
 Frames = Iterator[pl.DataFrame]
 
-_BATCH_LINES, _SAMPLE_LINES = 200_000, 1_000
+_FIRST_LINES, _BATCH_LINES = 1_000, 50_000
 
 
 def as_table(file: TextFile, layout: Layout, begins: pl.Expr, posts: Callable[[Frames], Frames]) -> RawTable:
@@ -23,18 +23,18 @@ def as_table(file: TextFile, layout: Layout, begins: pl.Expr, posts: Callable[[F
     A post without a text stands for a notice or an attachment, and is only counted.
     """
 
-    def written(step: int) -> Frames:
+    def written() -> Frames:
         layout.left_out = 0
-        for every in posts(_entries(file, begins, step)):
+        for every in posts(_entries(file, begins)):
             rows = every.filter(pl.col("text") != "")
             layout.left_out += every.height - rows.height
             yield rows
 
     def chunks(_: Roles, wanted: list[str]) -> Iterator[Chunk]:
-        return (Chunk(rows[wanted], partial(_place, rows["number"])) for rows in written(_BATCH_LINES))
+        return (Chunk(rows[wanted], partial(_place, rows["number"])) for rows in written())
 
     sample = pl.DataFrame()
-    for rows in written(_SAMPLE_LINES):
+    for rows in written():
         sample = pl.concat([sample, rows.drop("number")], how="diagonal").head(limits.SAMPLE_ROWS)
         if sample.height == limits.SAMPLE_ROWS:
             break
@@ -45,16 +45,20 @@ def _place(numbers: pl.Series, row: int) -> Message:
     return Message("files.line", number=numbers[row])
 
 
-def lines_of(file: TextFile, step: int = _BATCH_LINES) -> Iterator[pl.Series]:
+def lines_of(file: TextFile) -> Iterator[pl.Series]:
+    """In batches, of which the first is small, since a sample seldom needs more."""
+    size = min(_FIRST_LINES, _BATCH_LINES)
     for block in file.blocks():
         lines = pl.Series("line", [block[:-1]]).cast(pl.String).str.split("\n").explode()
-        yield from (lines[at : at + step].str.strip_chars_end("\r") for at in range(0, len(lines), step))
+        while len(lines):
+            yield lines[:size].str.strip_chars_end("\r")
+            lines, size = lines[size:], _BATCH_LINES
 
 
-def _entries(file: TextFile, begins: pl.Expr, step: int) -> Frames:
+def _entries(file: TextFile, begins: pl.Expr) -> Frames:
     """The last entry of a batch may go on in the next, and waits for it. What is above the first is dropped."""
     last, before, number = pl.DataFrame(), "", 1
-    for lines in lines_of(file, step):
+    for lines in lines_of(file):
         frame = pl.DataFrame({"line": lines, "before": lines.shift(fill_value=before)}).with_row_index("number", number)
         frame = pl.concat([last, frame.select("number", entry="line", begins=begins)], how="diagonal")
         groups = frame.group_by(group=pl.col("begins").cum_sum(), maintain_order=True)
