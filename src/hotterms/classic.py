@@ -23,7 +23,15 @@ class _Rows(Profile):
         self.batches.append(rows)
 
 
-def bayes_average_rank(frame: Any, base_time: Moment, *, prior_weight: float | None = None) -> Any:
+def bayes_average_rank(
+    frame: Any,
+    base_time: Moment,
+    *,
+    prior_weight: float | None = None,
+    date_order: str | None = None,
+    year: int | None = None,
+    allow_skipped: bool = False,
+) -> Any:
     """Rank every term of a frame whose first two columns are term and time.
 
     Rows up to and including `base_time` are history; a bare date includes all of its day. The result has the
@@ -36,7 +44,14 @@ def bayes_average_rank(frame: Any, base_time: Moment, *, prior_weight: float | N
         pairs = frame.iloc[:, :2].set_axis(["term", "time"], axis="columns")
     else:
         pairs = frame.select(term=pl.nth(0), time=pl.nth(1))
-    options = Options(term="term", time="time", prior_weight=prior_weight)
+    options = Options(
+        term="term",
+        time="time",
+        prior_weight=prior_weight,
+        date_order=date_order,
+        year=year,
+        allow_skipped=allow_skipped,
+    )
     rows = read(pairs, options, _Rows)
     calendar = rows.calendar
     split = instant(base_time, options, calendar)

@@ -1,21 +1,23 @@
 """One look at a store: ranks the windows that are due, and queues the stories that are newly hot."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from hotterms.alerts.memory import Memory, Pending
 from hotterms.alerts.message import Alert, to_alert
 from hotterms.alerts.schedule import LATENESS, Grid
 from hotterms.board.editing import Edits
 from hotterms.errors import NoData
-from hotterms.model.findings import RankingData, Row, Span
+from hotterms.model.findings import RankingData, Row
 from hotterms.model.messages import Note
 from hotterms.options import Options
 from hotterms.pipeline.changes import with_statuses
 from hotterms.pipeline.engines import LocalEngine, lister_for
+from hotterms.pipeline.listing import count_row
 from hotterms.pipeline.ranking import assemble
 from hotterms.stories.tracking import Tracker
 from hotterms.tables.lengths import SECOND
@@ -49,7 +51,9 @@ class Look:
         news: dict[int, Alert] = {}
         for ranking in self._rankings(ends):
             if hot := [row for row in ranking.rows if row.hot and not self._edits.blocks(row.term)]:
-                for row, match in zip(hot, tracker.follow(hot, ranking.window, self._count), strict=True):
+                for row, match in zip(
+                    hot, tracker.follow(hot, ranking.window, partial(count_row, self._lister)), strict=True
+                ):
                     if match.new or _outdoes(row, news.get(match.story)):
                         news[match.story] = self._edited(to_alert(row, ranking))
         memory.stories = tracker.tracks
@@ -76,10 +80,6 @@ class Look:
                     if plan is self._newest:  # What is unlikely is not hot, so no option would send it.
                         self.notes += [note for note in ranking.notes if note.kind != "unlikely"]
                     yield ranking
-
-    def _count(self, row: Row, spans: Sequence[Span]) -> list[int]:
-        series = self._lister.count([row.term], spans).get(row.group)
-        return series.counts[:, 0].tolist() if series else [0] * len(spans)
 
 
 def _outdoes(row: Row, alert: Alert | None) -> bool:

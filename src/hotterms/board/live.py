@@ -4,7 +4,7 @@ import functools
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -18,7 +18,7 @@ from hotterms.errors import NoData
 from hotterms.model.findings import Row, Span
 from hotterms.options import Options
 from hotterms.pipeline.engines import LocalEngine, lister_for
-from hotterms.pipeline.listing import Lister
+from hotterms.pipeline.listing import Lister, count_row
 from hotterms.reading.words import Words
 from hotterms.store import Store, StoreError, catalog, is_store
 from hotterms.store.states import DAMAGE, State, StateFile
@@ -123,7 +123,7 @@ class Board:
         for due in _due(newest, None if goes_back else clock, by_days) if changed or not state else ():
             self._cache.begin_run()
             rows = _rows(lister, replace(plan, window=due)) if plan else []
-            stories.observe(table.reading.kind, rows, due, functools.partial(_count, lister))
+            stories.observe(table.reading.kind, rows, due, functools.partial(count_row, lister))
             if due.end < end and not goes_back:  # As if it had been asked for then.
                 stories.place(edits, self._places, review=review)
         stories.place(edits, self._places, review=review)
@@ -172,11 +172,6 @@ def _rows(lister: Lister, plan: Plan) -> list[Row]:
     lister.prepare([plan])
     listing = lister.lists(plan).get(None)
     return listing.rows if listing else []
-
-
-def _count(lister: Lister, row: Row, spans: Sequence[Span]) -> list[int]:
-    series = lister.count([row.term], spans).get(row.group)
-    return series.counts[:, 0].tolist() if series else [0] * len(spans)
 
 
 def _count_terms(lister: Lister, terms: list[str], span: Span) -> list[int]:

@@ -79,3 +79,9 @@ class Lister(Protocol):
 
     def trace(self, plan: Plan, term: str) -> dict[Group, Trace | None]:
         """Make the lists, and follow one term through each."""
+
+
+def count_row(lister: Lister, row: Row, spans: Sequence[Span]) -> list[int]:
+    """The count of a row's term in each span, in the row's group."""
+    series = lister.count([row.term], spans).get(row.group)
+    return series.counts[:, 0].tolist() if series else [0] * len(spans)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from hotterms.errors import NoData
 from hotterms.model.findings import Kind, RankingData, Row, Span, TimelineData
@@ -11,7 +12,7 @@ from hotterms.options import Options
 from hotterms.pipeline.baselines import Against
 from hotterms.pipeline.changes import MOST_TRIES, earlier
 from hotterms.pipeline.engines import Engine, lister_for
-from hotterms.pipeline.listing import Lister, Lists
+from hotterms.pipeline.listing import Lister, Lists, count_row
 from hotterms.pipeline.ranking import compared, could_hide_surge, data_notes, gap_notes, has_surge, lists_of, reading_of
 from hotterms.stories.summaries import stories_of
 from hotterms.stories.tracking import Tracker
@@ -75,7 +76,9 @@ class _Follower:
 
     def follow(self, window: Span, rows: list[Row]) -> list[Row]:
         since = self._last[0].end if self._last else window.start
-        matches = self._tracker.follow(rows, Span(min(since, window.start), window.end), self._count)
+        matches = self._tracker.follow(
+            rows, Span(min(since, window.start), window.end), partial(count_row, self._lister)
+        )
         rows = [
             replace(row, new=match.story not in self._stories, story=match.story)
             for row, match in zip(rows, matches, strict=True)
@@ -86,10 +89,6 @@ class _Follower:
     def forget_list(self) -> None:
         """The last window's rows were in no list, so their stories are still new to the next."""
         self._stories = set()
-
-    def _count(self, row: Row, spans: Sequence[Span]) -> list[int]:
-        series = self._lister.count([row.term], spans).get(row.group)
-        return series.counts[:, 0].tolist() if series else [0] * len(spans)
 
     def _shared(self, row: Row, other: str, spans: Sequence[Span]) -> float:
         own = self._lister.count([row.term, other], spans)[row.group].counts.sum(axis=0)

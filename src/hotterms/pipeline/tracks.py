@@ -11,6 +11,7 @@ from hotterms.options import Options
 from hotterms.pipeline.engines import Engine, lister_for
 from hotterms.pipeline.listing import Lister, Series
 from hotterms.pipeline.ranking import data_notes, gap_notes, reading_of
+from hotterms.reading.words import split_terms
 from hotterms.scoring.waves import highest_wave
 from hotterms.tables import strays
 from hotterms.tables.lengths import DAY, Length, midnight
@@ -52,7 +53,7 @@ def track(engine: Engine, terms: str | Iterable[str], options: Options) -> Track
 
 def _names(terms: str | Iterable[str]) -> list[str]:
     """A lone string is parted at its commas."""
-    given = terms.replace("，", ",").split(",") if isinstance(terms, str) else terms
+    given = split_terms(terms, "[,，]") if isinstance(terms, str) else terms
     given = list(given) if isinstance(given, Iterable) else []
     if not all(isinstance(term, str) and len(term) <= _LONGEST_TERM for term in given):
         raise Error("track.bad_terms", most=MOST_TERMS, longest=_LONGEST_TERM)
