@@ -1,9 +1,13 @@
 """Terms as users mean them. Each case plants spellings of one thing in the chatter of its language."""
 
+import math
+
 import pytest
+import wordfreq
 from streams import LAST, Stream, chinese, english
 
 import hotterms
+from hotterms.text.languages.spaced import zipf
 
 
 def chatter(words, links, gap=" "):
@@ -56,3 +60,10 @@ def test_one_thing_is_one_whole_row(sentence, spellings, term, count):
     said = spellings * (24 // len(spellings))
     stream.post(LAST, [gap.join([stream.sentence(), spelling, stream.sentence()]) for spelling in said])
     assert [(row.term, row.count, row.hot) for row in hotterms.rank(stream.frame()).rows] == [(term, count, True)]
+
+
+@pytest.mark.parametrize("code", ["en", "es", "ru", "ja", "ko"])
+def test_frequencies_are_those_of_wordfreq(code):
+    for word, frequency in list(wordfreq.get_frequency_dict(code, "small").items())[::97]:
+        assert zipf(word, code) == pytest.approx(9 + math.log10(frequency)) or word != word.casefold()
+    assert zipf("zzqzzq", code) == 0

@@ -26,18 +26,21 @@ class Folded:
         self.text = Strings.of(cleaned(frame["text"]))
         self.symbols: Symbols = fold(self.text)
         blank_notices(self.symbols)
-        self.fingerprints = self.text.fingerprints()
         self.times: Ints = frame["time"].to_physical().to_numpy()
         nobody = np.zeros(len(frame), np.int64)
         self.authors = Strings.of(frame["author"]).fingerprints() if "author" in frame else nobody
         self.counts: Ints = frame["count"].to_numpy() if "count" in frame else nobody + 1
+
+    @cached_property
+    def fingerprints(self) -> Ints:
+        return self.text.fingerprints()
 
     def is_long(self, rows: Ints) -> np.ndarray:
         return self.symbols.sizes[rows] >= SHORTEST_COPY
 
     def precedence(self, rows: Ints) -> tuple[Ints, Ints]:
         """What decides which document is first, blind to the order of rows: its time, then a hash."""
-        return self.times[rows], self.fingerprints[rows] + self.authors[rows]
+        return self.times[rows], self.text.fingerprints(rows) + self.authors[rows]
 
     @property
     def nbytes(self) -> int:
@@ -137,7 +140,7 @@ def largest_groups(folded: Folded, merged: Merged, period: Span) -> list[Copies]
     originals, groups = np.unique(merged.originals, return_inverse=True)
     sizes = np.bincount(groups, merged.counts).astype(np.int64)
     found = []
-    for group in largest_first(sizes, folded.fingerprints[originals]):
+    for group in largest_first(sizes, folded.text.fingerprints(originals)):
         authors = folded.authors[np.append(merged.rows[groups == group], originals[group])]
         text = quote(folded.text.decode(originals[group]))
         found.append(Copies(text, int(sizes[group]), len(set(authors.tolist()) - {0}), period))

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -13,6 +14,7 @@ from hotterms.model.findings import Copies, Group, Span
 from hotterms.model.messages import Message
 from hotterms.support import progress
 from hotterms.support.arrays import Ints
+from hotterms.support.buffers import Recycler
 from hotterms.support.cache import Cache
 from hotterms.support.threads import CORES, in_threads
 from hotterms.tables.table import Table, earliest, identity, in_order
@@ -103,7 +105,7 @@ class LocalCorpus:
                     totals.voices[i], totals.merged[i] = period.documents.voices, period.merged_rows
                     totals.copies.extend(period.copies)
 
-        self._visit(spans, count_span)
+        self._visit(spans, count_span, None if self._cache else Recycler())
         return counted
 
     def copies_with(self, trie: Trie, span: Span) -> dict[Group, tuple[int, list[Copies]]]:
@@ -125,7 +127,9 @@ class LocalCorpus:
         self._visit(spans, loaded.__setitem__)
         return loaded
 
-    def _visit(self, spans: Sequence[Span], use: Callable[[Span, dict[Group, Period]], None]) -> None:
+    def _visit(
+        self, spans: Sequence[Span], use: Callable[[Span, dict[Group, Period]], None], recycler: Recycler | None = None
+    ) -> None:
         """Call `use` with each span's periods, from several threads where that pays."""
         ready = {span: periods for span in spans if (periods := self._ready(span)) is not None}
         blocks = list(self._blocks(sorted(span for span in spans if span not in ready)))
@@ -134,8 +138,9 @@ class LocalCorpus:
             if block[0] in ready:
                 return use(block[0], ready[block[0]])
             progress.say(Message("text.counting", start=block[0].start))
-            for span, periods in self._fold(block, self._cache):
-                use(span, periods)
+            with recycler.in_use() if recycler else nullcontext():
+                for span, periods in self._fold(block, self._cache):
+                    use(span, periods)
 
         rows = sum(len(each.documents.rows) for periods in ready.values() for each in periods.values())
         largest = max((self._rows_in(block) for block in blocks), default=0)

@@ -33,7 +33,7 @@ class Segments(NamedTuple):
 
 
 class Shared(NamedTuple):
-    """The hashes of a period's shared segments, sorted, and how many different documents have each."""
+    """The hashes of a period's shared segments, and how many different documents have each."""
 
     hashes: Ints
     sharers: Ints
@@ -70,16 +70,15 @@ def shared(found: Segments) -> Shared:
     hashes = found.hashes[factorize(found.contexts)[1]]
     _, firsts, sharers = add_up(hashes, np.ones(len(hashes), np.int64))
     hashes, sharers = hashes[firsts][sharers >= FEWEST_SHARERS], sharers[sharers >= FEWEST_SHARERS]
-    order = np.argsort(hashes)
-    return Shared(hashes[order], sharers[order])
+    return Shared(hashes, sharers)
 
 
 def boilerplate(symbols: Symbols, found: Segments, known: Shared) -> Flags:
     """Which of the segments are."""
     if not (len(known.hashes) and len(found.rows)):
         return np.zeros(len(found.rows), bool)
-    at = np.searchsorted(known.hashes, found.hashes).clip(max=len(known.hashes) - 1)
-    sharers = np.where(known.hashes[at] == found.hashes, known.sharers[at], 0)
+    numbers = factorize(np.concatenate([known.hashes, found.hashes]))[0][len(known.hashes) :]
+    sharers = np.append(known.sharers, 0).take(numbers, mode="clip")
     sizes, errors = np.zeros((2, len(sharers)), np.int64)
     _measure(symbols.values, found.starts, found.ends, sharers, word_list("error_words"), sizes, errors)
     opens, common = found.levels == 0, sharers > 0

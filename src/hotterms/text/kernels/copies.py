@@ -4,17 +4,21 @@ Each run of six symbols belongs to the first document that has it. A document is
 distinct runs belong to others. Finding the owners is a group-by-minimum, so it can be spread over machines.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
+from hotterms.support import buffers
 from hotterms.support.arrays import Ints
-from hotterms.text.kernels.hashing import factorize, mix
-from hotterms.text.kernels.jit import kernel
+from hotterms.text.kernels.hashing import mix
+from hotterms.text.kernels.jit import helper, kernel, prefetch
 from hotterms.text.kernels.symbols import Symbols, length
 
 SHORTEST_COPY = 20
 """Shorter texts are never copies: many people do type the same few words."""
 
 _RUN = 6
+_RUNS_AT_ONCE, _LOOKAHEAD = 1 << 15, 32
 _BASE = 0x2545F4914F6CDD1D
 _OLDEST = (_BASE**_RUN + 2**63) % 2**64 - 2**63
 
@@ -54,23 +58,36 @@ def _runs(values: Ints, limits: Ints, rows: Ints, text: Ints, seen: Ints, hashes
 
 def find_originals(symbols: Symbols, rows: Ints) -> Ints:
     """For each of these documents, first to last, the place in `rows` of its original: its own, if no copy."""
-    hashes, bounds = runs(symbols, rows)
-    owners, firsts = factorize(hashes, hashed=True)
-    _to_owners(owners, bounds, firsts)
-    return originals(owners, bounds, np.arange(len(rows), dtype=np.int32), len(rows))
+    ends = np.cumsum(symbols.sizes[rows])
+    slots = buffers.empty("owners", 2 * int(ends[-1]))
+    slots.fill(0)
+    found, votes = np.empty(len(rows), np.int64), np.zeros(len(rows), np.int64)
+    cuts = np.unique(np.searchsorted(ends, np.arange(0, ends[-1], _RUNS_AT_ONCE))).tolist()
+    for start, end in pairwise([*cuts, len(rows)]):
+        runs_or_owners, bounds = runs(symbols, rows[start:end])
+        _claim(runs_or_owners, bounds, start, slots, (1 << len(rows).bit_length()) - 1)
+        _originals(runs_or_owners, bounds, np.arange(start, end), votes, found[start:end])
+    return found
+
+
+@helper
+def _home(run: int, slots: Ints) -> np.uint64:
+    return (np.uint64(mix(0, run)) & np.uint64(0xFFFFFFFF)) * np.uint64(len(slots)) >> np.uint64(32)
 
 
 @kernel
-def _to_owners(numbers: Ints, bounds: Ints, owner_of: Ints) -> None:
-    """Replace each run's number with the first document that has it. Numbers rise as they first appear."""
-    seen = 0
+def _claim(hashes: Ints, bounds: Ints, first: int, slots: Ints, owner_bits: int) -> None:
+    """Replace each run with its owner. A slot holds a run's hash, with its owner plus one in the lowest bits."""
     for document in range(len(bounds) - 1):
-        for at in range(bounds[document], bounds[document + 1]):
-            number = np.uint32(numbers[np.uint64(at)])
-            if number == seen:
-                owner_of[number] = document
-                seen += 1
-            numbers[np.uint64(at)] = owner_of[number]
+        for i in range(bounds[document], bounds[document + 1]):
+            prefetch(slots, _home(hashes[np.uint64(min(i + _LOOKAHEAD, len(hashes) - 1))], slots))
+            run = hashes[np.uint64(i)]
+            at, key = _home(run, slots), mix(0, run) & ~owner_bits
+            # One test for both outcomes, because the processor can't foresee which it will be.
+            while min(np.uint64(slots[at]), np.uint64((slots[at] ^ key) & ~owner_bits)):
+                at = at + np.uint64(1) if at < len(slots) - 1 else np.uint64(0)
+            slots[at] = slots[at] or key | first + document + 1
+            hashes[np.uint64(i)] = (slots[at] & owner_bits) - 1
 
 
 def originals(owners: Ints, bounds: Ints, documents: Ints, everyone: int) -> Ints:
@@ -79,7 +96,7 @@ def originals(owners: Ints, bounds: Ints, documents: Ints, everyone: int) -> Int
     Owners and documents are numbered from first to last, below `everyone`.
     """
     found = np.empty(len(documents), np.int64)
-    _originals(owners, bounds, documents, np.zeros(everyone, np.int64), found)
+    _originals(owners.astype(np.int64), bounds, documents.astype(np.int64), np.zeros(everyone, np.int64), found)
     return found
 
 

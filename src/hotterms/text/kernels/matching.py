@@ -12,6 +12,10 @@ from hotterms.text.kernels.symbols import WORD
 
 NO_TERM = -1
 _STARTS = 1024
+"""How many phrases grow together."""
+_AHEAD = 24
+_BETWEEN = -1
+"""Stands between documents. No phrase holds it, so none grows past it."""
 
 
 class Trie(NamedTuple):
@@ -22,13 +26,16 @@ class Trie(NamedTuple):
     terms: int
     has_characters: bool
     """Whether a single Han character is a term. If none is, Chinese is matched from pairs on."""
+    has_merged: bool
+    """Whether a term has several phrases."""
 
 
 def build_trie(hashes: Ints, terms: Ints, count: int, has_characters: bool) -> Trie:
     """Where a hash is given twice, the higher term wins."""
     slots = np.zeros(max(4096, 8 << len(hashes).bit_length()), np.int64)
     _insert(hashes, terms, slots, _term_bits(count))
-    return Trie(slots, count, has_characters)
+    has_merged = np.bincount(slots & _term_bits(count))[2:].max(initial=0) > 1
+    return Trie(slots, count, has_characters, bool(has_merged))
 
 
 def _term_bits(terms: int) -> int:
@@ -59,12 +66,21 @@ def find(documents: Documents, trie: Trie) -> Occurrences:
 
 
 def _run(documents: Documents, trie: Trie, found: Ints) -> tuple[Ints, int]:
-    symbols = documents.folded.symbols
+    symbols, rows = documents.folded.symbols, documents.rows
     totals = np.zeros((trie.terms + 2, 2), np.int64)
-    starts, hashes, hits = np.empty((3, _STARTS), np.int64)
-    speakers = documents.rows, documents.voice, documents.voice_weights
-    table = trie.slots, _term_bits(trie.terms), trie.has_characters
-    total = _match(symbols.values, symbols.bounds, *speakers, *table, starts, hashes, hits, totals, found)
+    room = _STARTS + int((symbols.bounds[rows + 1] - symbols.bounds[rows]).max(initial=0))
+    # A batch is matched one length after another, so only a term of one length finds its documents in order.
+    batch = 1 if trie.has_merged or found.size else _STARTS
+    speakers, table = (rows, documents.voice, documents.voice_weights), (trie.slots, _term_bits(trie.terms))
+    scratch = (
+        np.empty(room, np.int64),
+        np.empty(room, np.int32),
+        *np.empty((4, _STARTS), np.int64),
+        np.empty(_STARTS + _AHEAD, np.int64),
+    )
+    total = _match(
+        symbols.values, symbols.bounds, *speakers, *table, trie.has_characters, batch, *scratch, totals, found
+    )
     return totals[2:, 0], total
 
 
@@ -96,62 +112,71 @@ def _match(
     slots: Ints,
     term_bits: int,
     has_characters: bool,
+    batch: int,
+    text: Ints,
+    owners: Ints,
     starts: Ints,
-    hashes: Ints,
     hits: Ints,
+    began: Ints,
+    weights: Ints,
+    hashes: Ints,
     totals: Ints,
     found: Ints,
 ) -> int:
-    """Grows all of a document's phrases together, a symbol at a time, keeping those that the table has.
+    """Grows the phrases of some documents together, a symbol at a time, keeping those that the table has.
 
+    Documents are laid end to end in `text` until it has `batch` symbols, since short loops cost more than long ones.
     Row t + 2 of `totals` holds term t's voices, and one more than the last document that had it. Prefixes
     go to row 1, which spares the loop a branch.
     """
-    total, voice_began = 0, 0
-    for document in range(len(rows)):
-        if voice[document] != voice[voice_began]:
-            voice_began = document
-        end, weight = bounds[rows[document] + 1] - 1, voice_weights[document]
-        for first in range(bounds[rows[document]], end, len(starts)):
-            live, length = min(end - first, len(starts)), 1
+    total, voice_began, document = 0, 0, 0
+    while document < len(rows):
+        size, base = 0, document
+        while size < batch and document < len(rows):
+            if voice[document] != voice[voice_began]:
+                voice_began = document
+            began[document - base], weights[document - base] = voice_began, voice_weights[document]
+            first, end = bounds[rows[document]], bounds[rows[document] + 1]
+            for i in range(end - first):
+                text[np.uint64(size + i)], owners[np.uint64(size + i)] = (
+                    abs(values[np.uint64(first + i)]),
+                    document - base,
+                )
+            size, document = size + end - first, document + 1
+            text[size - 1] = _BETWEEN
+        for first in range(0, size - 1, len(starts)):
+            block, live, length = min(size - 1 - first, len(starts)), 0, 1
+            for at in range(first, first + block):
+                starts[np.uint64(live)] = at
+                live += (text[np.uint64(at)] >= WORD) | has_characters
             for i in range(live):
-                starts[i], hashes[i] = first + i, mix(EMPTY, abs(values[np.uint64(first + i)]))
-            if not has_characters and _all_han(values, first, first + live):
-                live, length = _grow(values, end, starts, hashes, live, length, slots), 2
-            while live:
+                hashes[i] = mix(EMPTY, text[np.uint64(starts[i])])
+            while live or length == 1:
                 kept = 0
                 for i in range(live):
+                    prefetch(slots, hashes[np.uint64(i + _AHEAD)] & (len(slots) - 1))
                     row = slots[_slot(slots, hashes[i], term_bits)] & term_bits
                     at = np.uint64(kept)
                     starts[at], hashes[at], hits[at] = starts[i], hashes[i], row
                     kept += row > 0
                 for i in range(kept):
-                    row = np.uint64(hits[i])
+                    row, owner = np.uint64(hits[i]), np.uint32(owners[np.uint64(starts[i])])
                     last = totals[row, 1]
-                    totals[row, 0] += weight * (last <= voice_began)
-                    totals[row, 1] = document + 1
-                    if found.shape[1] and row > 1 and last <= document:
+                    totals[row, 0] += weights[owner] * (last <= began[owner])
+                    totals[row, 1] = base + owner + 1
+                    if found.shape[1] and row > 1 and last <= base:
                         if total < found.shape[1]:
-                            found[0, total], found[1, total] = document, hits[i] - 2
-                            found[2, total], found[3, total] = starts[i], starts[i] + length
+                            start = bounds[rows[base]] + starts[i]
+                            found[0, total], found[1, total] = base, hits[i] - 2
+                            found[2, total], found[3, total] = start, start + length
                         total += 1
-                live, length = _grow(values, end, starts, hashes, kept, length, slots), length + 1
+                if length == 1:
+                    kept = block
+                    for i in range(block):
+                        state = mix(EMPTY, text[np.uint64(first + i)])
+                        starts[i], hashes[i] = first + i, mix(state, text[np.uint64(first + i + 1)])
+                else:
+                    for i in range(kept):
+                        hashes[i] = mix(hashes[i], text[np.uint64(starts[i] + length)])
+                live, length = kept, length + 1
     return total
-
-
-@helper
-def _all_han(values: Ints, start: int, end: int) -> bool:
-    bits = 0
-    for at in range(start, end):
-        bits |= abs(values[np.uint64(at)])
-    return bits < WORD
-
-
-@helper
-def _grow(values: Ints, end: int, starts: Ints, hashes: Ints, live: int, length: int, slots: Ints) -> int:
-    """Add the next symbol to each live phrase. Only the last can be at the document's end."""
-    live -= live > 0 and starts[np.uint64(max(live - 1, 0))] + length >= end
-    for i in range(live):
-        hashes[i] = mix(hashes[i], abs(values[np.uint64(starts[i] + length)]))
-        prefetch(slots, hashes[i] & (len(slots) - 1))
-    return live

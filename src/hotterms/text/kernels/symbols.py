@@ -15,8 +15,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
+from hotterms.support import buffers
 from hotterms.support.arrays import Bytes, Flags, Ints
 from hotterms.text import languages
 from hotterms.text.kernels import characters, numbers, stemming
@@ -75,14 +75,14 @@ class Symbols(NamedTuple):
 
 def fold(strings: Strings, rows: Ints | None = None, *, locate: bool = False) -> Symbols:
     """Fold the strings, or those of `rows`, in that order."""
-    symbols = _split(strings, rows, locate)
-    _mute(symbols.values, word_list("magnitudes"), word_list("units"), word_list("number_prefixes"))
+    symbols, figures = _split(strings, rows, locate)
+    _mute(symbols.values, figures, word_list("magnitudes"), word_list("units"), word_list("number_prefixes"))
     return symbols
 
 
 def fold_terms(terms: Iterable[str]) -> list[tuple[int, ...]]:
     """Each term as the symbols that are looked for; empty for one that is all punctuation."""
-    symbols = _split(Strings.of(pl.Series(list(terms), dtype=pl.String)), None, False)
+    symbols, _ = _split(Strings.of_list(terms), None, False)
     values, bounds = np.abs(symbols.values).tolist(), symbols.bounds.tolist()
     return [tuple(values[start : end - 1]) for start, end in pairwise(bounds)]
 
@@ -104,22 +104,23 @@ def is_listed(symbols: Ints, *names: str) -> Flags:
     return np.equal(words.take(np.searchsorted(words, symbols), mode="clip"), symbols)
 
 
-def _split(strings: Strings, rows: Ints | None, locate: bool) -> Symbols:
+def _split(strings: Strings, rows: Ints | None, locate: bool) -> tuple[Symbols, Ints]:
+    """With the positions of the numbers."""
     starts, ends = strings.offsets[:-1], strings.offsets[1:]
     if rows is not None:
         starts, ends = starts[rows], ends[rows]
     lengths = ends - starts
     room = int(lengths.sum()) + len(lengths)
-    values, byte_ranges = np.empty(room, np.int64), np.empty((room if locate else 0, 2), np.int64)
+    values, byte_ranges = buffers.empty("symbols", room), np.empty((room if locate else 0, 2), np.int64)
     bounds, sizes = np.zeros(len(starts) + 1, np.int64), np.empty(len(starts), np.int64)
     scratch = np.zeros((2, int(lengths.max(initial=0)) + PADDING + 1), np.int64)
-    stops, stop_bounds = np.empty(room // 2, np.int64), np.zeros(len(starts) + 1, np.int64)
+    stops, stop_bounds = buffers.empty("stops", room // 2), np.zeros(len(starts) + 1, np.int64)
+    figures = buffers.empty("numbers", room // 2 + 1)
     tables = characters.table(), characters.entities(), characters.compositions(), stemming.rules()
-    symbols = Symbols(values, bounds, sizes, stops, stop_bounds, byte_ranges)
-    _fold(strings.data, starts, ends, *tables, scratch[0], scratch[1], *symbols)
-    values.resize(int(bounds[-1]), refcheck=False)
-    stops.resize(int(stop_bounds[-1]), refcheck=False)
-    return symbols
+    parts = values, bounds, sizes, stops, stop_bounds, byte_ranges
+    found = _fold(strings.data, starts, ends, *tables, scratch[0], scratch[1], *parts, figures)
+    values, stops = buffers.shortened(values, int(bounds[-1])), buffers.shortened(stops, int(stop_bounds[-1]))
+    return Symbols(values, bounds, sizes, stops, stop_bounds, byte_ranges), figures[:found]
 
 
 @kernel
@@ -139,8 +140,9 @@ def _fold(
     stops: Ints,
     stop_bounds: Ints,
     byte_ranges: Ints,
-) -> None:
-    out, stopped = 0, 0
+    figures: Ints,
+) -> int:
+    out, stopped, found = 0, 0, 0
     for row in range(len(starts)):
         end = decode(data, starts[row], ends[row], table, entities, accents, chars, offsets)
         at, size, previous, level = 1, 0, 0, 0
@@ -185,7 +187,8 @@ def _fold(
                     stops[stopped] = out << LEVEL_BITS | level
                     stopped += 1
                 level = 0
-                values[np.uint64(out)] = symbol
+                values[np.uint64(out)], figures[np.uint64(found)] = symbol, out
+                found += abs(symbol) & NUMBER > 0
                 if len(byte_ranges):
                     byte_ranges[out, 0], byte_ranges[out, 1] = offsets[start], offsets[stop]
                 out, size, previous = out + 1, size + length(symbol), current
@@ -197,6 +200,7 @@ def _fold(
             values[np.uint64(out)] = BREAK
             out += 1
         bounds[row + 1], sizes[row], stop_bounds[row + 1] = out, size, stopped
+    return found
 
 
 _REPLY = tuple(ord(character) | UNSPACED << characters.KIND_SHIFT for character in zh.REPLY)
@@ -248,11 +252,9 @@ def _word(chars: Ints, start: int, end: int, endings: Ints) -> int:
 
 
 @kernel
-def _mute(values: Ints, magnitudes: Ints, units: Ints, prefixes: Ints) -> None:
+def _mute(values: Ints, figures: Ints, magnitudes: Ints, units: Ints, prefixes: Ints) -> None:
     """Mute each number that has a unit or a month beside it, with those words, and any dateline before it."""
-    for at in range(len(values)):
-        if not abs(values[at]) & NUMBER:
-            continue
+    for at in figures:
         start, end = at, at + 1
         while among(values[end], magnitudes):
             end += 1
@@ -273,7 +275,7 @@ def _mute(values: Ints, magnitudes: Ints, units: Ints, prefixes: Ints) -> None:
 
 @helper
 def among(symbol: int, symbols: Ints) -> bool:
-    for at in range(len(symbols)):  # noqa: SIM110 (Numba has no generators)
-        if symbols[at] == symbol:
-            return True
-    return False
+    found = 0
+    for at in range(len(symbols)):  # To the end, which lets the processor compare several at once.
+        found |= symbols[at] == symbol
+    return found > 0

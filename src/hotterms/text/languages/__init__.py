@@ -16,6 +16,7 @@ _SCRIPTS = [re.compile(f"[{language.script}]").search for language in LANGUAGES]
 _LATIN = (en.LANGUAGE, es.LANGUAGE)
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def language_of(term: str, main: Language) -> Language:
     """Japanese writes some terms in Han alone, and Spanish all of them in Latin letters."""
     first = next(language for language, writes in zip(LANGUAGES, _SCRIPTS, strict=True) if writes(term or " "))

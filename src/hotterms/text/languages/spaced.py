@@ -1,9 +1,13 @@
 """What the languages share that put spaces between their words."""
 
 import functools
-import math
+import gzip
+import importlib.util
 import re
 from collections.abc import Collection
+from pathlib import Path
+
+import msgpack
 
 from hotterms.text.languages.traits import (
     CODE,
@@ -51,11 +55,15 @@ def _is_function(word: str, unless_names: Collection[str]) -> bool:
 
 def zipf(word: str, code: str) -> float:
     """0 for a word that is not among the language's 30,000 or so commonest."""
-    return 9 + math.log10(_frequencies(code).get(word.casefold(), 1e-9))
+    return _frequencies(code).get(word.casefold(), 0)
 
 
 @functools.cache
 def _frequencies(code: str) -> dict[str, float]:
-    import wordfreq
+    """From wordfreq's file, whose nth list has the words at n centibels below 1.
 
-    return wordfreq.get_frequency_dict(code, "small")
+    To import the package would add a seventh to a small ranking. So its version has an upper bound, and a test.
+    """
+    (folder,) = importlib.util.find_spec("wordfreq").submodule_search_locations  # type: ignore[misc, union-attr]
+    _, *lists = msgpack.unpackb(gzip.decompress(Path(folder, "data", f"small_{code}.msgpack.gz").read_bytes()))
+    return {word: 9 - centibels / 100 for centibels, words in enumerate(lists) for word in words}

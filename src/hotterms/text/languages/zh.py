@@ -8,9 +8,9 @@ import functools
 import math
 import re
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
-import rjieba
 
 from hotterms.support import han
 from hotterms.text.kernels import characters
@@ -80,15 +80,23 @@ _KNOWN, _CORPUS = 100, 60e6
 _IDIOM, _TITLE, _TITLE_WITH_DE = 4, 6, 8
 
 
+@functools.cache
+def _jieba() -> Any:
+    """Importing it loads its dictionary, which text in other languages need not wait for."""
+    import rjieba
+
+    return rjieba
+
+
 def word_lengths(text: str) -> list[int]:
     """By the dictionary alone: the segmenter's guesses at unknown words glue a name to whatever follows."""
-    return list(map(len, rjieba.cut(text, False)))
+    return list(map(len, _jieba().cut(text, False)))
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def _traits(written: str) -> int:
     folded = written.translate(_simplified())
-    words = [(word, tag) for word, tag in rjieba.tag(folded, False) if word not in " ·-"]
+    words = [(word, tag) for word, tag in _jieba().tag(folded, False) if word not in " ·-"]
     # A space parts a weekday from a Latin word as it does from Han.
     if not words or _TIME_OR_AMOUNT.fullmatch(folded.partition(" ")[0]):
         return NO_TERM
@@ -106,7 +114,7 @@ def _traits(written: str) -> int:
         return 0  # B站, 大S
     if len(folded) == 2:
         # One character has no counts that could vouch for the other, so the segmenter's guess decides.
-        return NO_TERM if loose and len(rjieba.cut(folded, True)) > 1 else ACTION * (last_tag == "v")
+        return NO_TERM if loose and len(_jieba().cut(folded, True)) > 1 else ACTION * (last_tag == "v")
     if last in _SEQUELS and (len(folded) > _IDIOM or len(words[-2][0]) > 1):
         return FUNCTION_EDGE
     if len(folded) > _TITLE and len(last) == 1 and last_tag == "f":
@@ -122,7 +130,7 @@ def _traits(written: str) -> int:
 
 @functools.lru_cache(maxsize=1 << 14)
 def _pieces(clause: str) -> frozenset[str]:
-    tagged = rjieba.tag(clause.translate(_simplified()), False)
+    tagged = _jieba().tag(clause.translate(_simplified()), False)
     ends = list(accumulate(len(word) for word, _ in tagged))
     written = [clause[end - len(word) : end] for (word, _), end in zip(tagged, ends, strict=True)]
     found: set[str] = set()
@@ -133,7 +141,7 @@ def _pieces(clause: str) -> frozenset[str]:
 
 
 def _frequencies(term: str) -> list[float]:
-    words = rjieba.cut(term.translate(_simplified()), False)
+    words = _jieba().cut(term.translate(_simplified()), False)
     return [math.log10(1 + _frequency(word) * 1e9 / _CORPUS) for word in words if not word.isspace()]
 
 
@@ -152,7 +160,7 @@ def _is_loose(word: str, tag: str) -> bool:
 
 
 def _frequency(word: str) -> int:
-    return rjieba.suggest_freq(word) if rjieba.has_word(word) else 0
+    return _jieba().suggest_freq(word) if _jieba().has_word(word) else 0
 
 
 @functools.cache
