@@ -2,11 +2,13 @@
 
 import functools
 import math
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
+import polars as pl
 
 from hotterms.model.findings import Fate, Group, Span
 from hotterms.model.messages import Message
@@ -20,11 +22,12 @@ from hotterms.scoring.methods import lift_weight
 from hotterms.stories import grouping
 from hotterms.support import progress
 from hotterms.support.arrays import Ints
+from hotterms.support.threads import in_threads
 from hotterms.tables.plans import Plan, spans_of
 from hotterms.tables.selection import opposite
 from hotterms.text.corpus import Corpus, Counted, Window
 from hotterms.text.kernels.matching import Trie
-from hotterms.text.languages import language_of
+from hotterms.text.languages import LANGUAGES, language_of
 from hotterms.text.terms import examples, sampling, usage
 from hotterms.text.terms.assessment import Assessment
 from hotterms.text.terms.candidates import Candidates, Lexicon, Spellings
@@ -64,11 +67,12 @@ class TextLister:
         spans = spans_of(plans)
         self._corpus.prepare(spans, often=False)
         progress.say(Message("text.mining"))
-        mined = {
-            (group, index): self._mine(window)
-            for index, plan in enumerate(plans)
-            for group, window in self._corpus.windows(plan.window).items()
-        }
+
+        def mine(index: int, plan: Plan) -> dict[tuple[Group, int], Mined]:
+            return {(group, index): self._mine(window) for group, window in self._corpus.windows(plan.window).items()}
+
+        threads = self._corpus.threads(plans[0].window)
+        mined = dict(ChainMap(*in_threads(mine, range(len(plans)), plans, most=threads)))
         counted = count_jointly(self._corpus, mined, spans)
         place = {span: i for i, span in enumerate(spans)}
 
@@ -80,7 +84,7 @@ class TextLister:
                 mine = Counted(each.counts[rows], each.voices[rows], each.merged[rows], copies)
                 yield group, self._examine(plan, mined[group, index], mine)
 
-        return [self._lists(examine(index, plan)) for index, plan in enumerate(plans)]
+        return in_threads(self._lists, map(examine, range(len(plans)), plans), most=threads)
 
     def contrasts(self, plan: Plan) -> Lists:
         progress.say(Message("text.mining"))
@@ -229,6 +233,13 @@ class TextLister:
         sample = window.gather(functools.partial(sampling.sample, trie=trie))
         (quoted,) = _quote(window, trie, [examples.most_typical(sample, 0, np.zeros((sampling.SAMPLE_SIZE,) * 2))])
         return language_of(spellings[0], mined.language).headword(spellings[0], spellings), quoted
+
+
+def warm_up(texts: pl.Series) -> None:
+    """Load what texts like these will need."""
+    shipped()
+    for text in texts.drop_nulls().str.head(8).head(20):
+        language_of(text, LANGUAGES[-1]).frequencies(text)
 
 
 def _assess(examined: Examined, judge: Judge | None = None) -> Assessment | None:

@@ -7,6 +7,7 @@ from hotterms.errors import Error
 from hotterms.model.findings import ALWAYS, Span
 from hotterms.model.messages import Message
 from hotterms.options import Options
+from hotterms.reading import Reader
 from hotterms.tables.loading import MemoryTable, read
 from hotterms.tables.table import Table
 
@@ -24,4 +25,12 @@ def open_table(source: Any, options: Options, needed: Span = ALWAYS) -> Table:
             if options.query is not None:
                 raise Error("databases.no_database", source=Message("databases.the_store"))
             return Store(stores[0]).table(options)
-    return read(source, options, lambda options: MemoryTable(options, needed))
+    return read(source, options, lambda options: MemoryTable(options, needed), _warm_up)
+
+
+def _warm_up(reader: Reader) -> None:
+    """Text needs Numba, the kernels and a dictionary, which take a quarter of a second to load."""
+    if reader.kind == "text":
+        from hotterms.pipeline import discovery
+
+        discovery.warm_up(reader.some_words())

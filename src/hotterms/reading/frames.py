@@ -65,6 +65,7 @@ def _open_with_arrow(file: File) -> RawTable:
                 yield from map(_from_arrow, parquet.iter_batches(rows, columns=names))
         except pa.ArrowException as error:
             raise OSError(str(error)) from None
+        pa.default_memory_pool().release_unused()
 
     top = next(read(None, limits.SAMPLE_ROWS), pl.DataFrame())
     if top.is_empty():

@@ -107,6 +107,14 @@ class Reader:
         return len(self._tables)
 
     @property
+    def is_slow(self) -> bool:
+        return any(table.is_slow for table, _ in self._tables)
+
+    def some_words(self) -> pl.Series:
+        table, roles = self._tables[0]
+        return as_text(table.sample[roles.words[0]])
+
+    @property
     def numbered(self) -> bool:
         return any(each.numbered for each in self._identities)
 

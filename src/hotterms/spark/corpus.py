@@ -40,6 +40,9 @@ class SparkCorpus:
         else:
             self._kept = self._run.keep(by_voice(rows, tasks))
 
+    def threads(self, window: Span) -> int:
+        return 1
+
     def windows(self, window: Span) -> dict[Group, "SparkWindow"]:
         self.prepare([window])
         tasks = self._run.tasks([window])

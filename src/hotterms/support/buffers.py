@@ -42,7 +42,7 @@ def empty(purpose: str, size: int, dtype: DTypeLike = np.int64) -> NDArray[Any]:
         return np.empty(size, dtype)
     memory, lent = kept.pop(key, (None, None))
     if memory is None or len(memory) < needed or (lent and lent() is not None):
-        memory = np.empty(needed * 3 // 2, np.uint8)  # What is never touched costs nothing.
+        memory = np.empty(needed * 5 // 4, np.uint8)  # What is never touched costs nothing.
     # Through a memoryview, so that views refer to this array and not to `memory`.
     array = np.frombuffer(memory.data, dtype, size)
     kept[key] = memory, weakref.ref(array)

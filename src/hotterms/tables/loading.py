@@ -3,6 +3,7 @@
 import functools
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import tzinfo
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ import polars as pl
 
 from hotterms.model.findings import ALWAYS, Reading, Span
 from hotterms.options import Options
-from hotterms.reading import open_source
+from hotterms.reading import Reader, open_source
 from hotterms.tables import zones
 from hotterms.tables.authors import Authors, without_placeholders
 from hotterms.tables.distinct import DistinctRows
@@ -23,9 +24,14 @@ from hotterms.tables.table import Calendar, Table, calendar_of, in_order
 C = TypeVar("C", bound="Profile")
 
 
-def read(source: Any, options: Options, start: Callable[[Options], C]) -> C:
-    """Pass files or a frame through a profile; twice, if the zone turns out to be another than it seemed."""
-    with open_source(source, options) as reader:
+def read(source: Any, options: Options, start: Callable[[Options], C], meanwhile: Callable[[Reader], object] = id) -> C:
+    """Pass files or a frame through a profile; twice, if the zone turns out to be another than it seemed.
+
+    `meanwhile` runs on another core while large files are read.
+    """
+    with open_source(source, options) as reader, ThreadPoolExecutor(1) as pool:
+        if reader.is_slow:
+            pool.submit(meanwhile, reader)
         rows, profile = DistinctRows(reader, options), start(options)
         profile.load(rows)
         if profile.zone != (zone := profile.best_zone()):

@@ -48,8 +48,11 @@ def cleaned(texts: pl.Series) -> pl.Series:
     long = texts.str.contains("\n", literal=True).arg_true()
     if not len(long):
         return texts
-    lines = texts.gather(long).str.replace_all("\r", "", literal=True).str.replace_all(_BLOCK, "\n")
-    return texts.clone().scatter(long, lines.str.replace_all(_ERROR_LINE, "! ${1}"))
+    lines = texts.gather(long)
+    if not (marked := lines.str.contains(f"\r|(?:{_BLOCK})|{_ERROR_LINE}")).any():
+        return texts
+    lines = lines.filter(marked).str.replace_all("\r", "", literal=True).str.replace_all(_BLOCK, "\n")
+    return texts.clone().scatter(long.filter(marked), lines.str.replace_all(_ERROR_LINE, "! ${1}"))
 
 
 def blank_notices(symbols: Symbols) -> None:

@@ -62,6 +62,9 @@ class Corpus(Protocol):
     def prepare(self, spans: Sequence[Span], *, often: bool) -> None:
         """These spans are asked for next: once, or `often`, which makes them worth keeping ready."""
 
+    def threads(self, window: Span) -> int:
+        """How many windows of this size are best worked on at once."""
+
     def windows(self, window: Span) -> Mapping[Group, Window]:
         """The groups that have rows in the span."""
 

@@ -20,16 +20,16 @@ _QUOTED = 200
 class Folded:
     """A frame of rows, cleaned and folded."""
 
-    def __init__(self, frame: pl.DataFrame) -> None:
-        self.frame = frame.select(pl.selectors.by_name("text", "id", require_all=False))
-        """The documents as they were written."""
+    def __init__(self, frame: pl.DataFrame, *, quotable: bool = True) -> None:
+        self.frame = frame.select(name for name in ("text", "id") if quotable and name in frame)
+        """The documents as they were written, for examples."""
         self.text = Strings.of(cleaned(frame["text"]))
         self.symbols: Symbols = fold(self.text)
         blank_notices(self.symbols)
         self.times: Ints = frame["time"].to_physical().to_numpy()
-        nobody = np.zeros(len(frame), np.int64)
+        nobody, once = (np.broadcast_to(np.int64(value), len(frame)) for value in (0, 1))
         self.authors = Strings.of(frame["author"]).fingerprints() if "author" in frame else nobody
-        self.counts: Ints = frame["count"].to_numpy() if "count" in frame else nobody + 1
+        self.counts: Ints = frame["count"].to_numpy() if "count" in frame else once
 
     @cached_property
     def fingerprints(self) -> Ints:

@@ -28,7 +28,7 @@ from hotterms.text.terms.mentions import first_mentions, holding
 
 _BLOCK_ROWS = 40_000
 """Neighbouring periods are folded together up to this size."""
-_PIECE_SYMBOLS = 100_000
+_PIECE_SYMBOLS, _THREAD_ROWS = 100_000, 10_000
 """Less than this is not worth a thread."""
 _ROWS_AT_ONCE = 4_000_000
 """Bounds the memory that threads take together."""
@@ -67,6 +67,9 @@ class LocalCorpus:
         self._table, self._cache, self._copies = table, cache, copies
         self._held: dict[Span, dict[Group, Period]] = {}
         self._windows: dict[Span, dict[Group, Period]] = {}
+
+    def threads(self, window: Span) -> int:
+        return CORES if _THREAD_ROWS < self._rows_in([window]) <= _ROWS_AT_ONCE // 2 else 1
 
     def windows(self, window: Span) -> dict[Group, LocalWindow]:
         return {group: LocalWindow(period.documents) for group, period in self._periods(window).items()}
@@ -130,7 +133,10 @@ class LocalCorpus:
     def _visit(
         self, spans: Sequence[Span], use: Callable[[Span, dict[Group, Period]], None], recycler: Recycler | None = None
     ) -> None:
-        """Call `use` with each span's periods, from several threads where that pays."""
+        """Call `use` with each span's periods, from several threads where that pays.
+
+        With a `recycler`, `use` keeps nothing, and the periods have no more than counting needs.
+        """
         ready = {span: periods for span in spans if (periods := self._ready(span)) is not None}
         blocks = list(self._blocks(sorted(span for span in spans if span not in ready)))
 
@@ -139,7 +145,7 @@ class LocalCorpus:
                 return use(block[0], ready[block[0]])
             progress.say(Message("text.counting", start=block[0].start))
             with recycler.in_use() if recycler else nullcontext():
-                for span, periods in self._fold(block, self._cache):
+                for span, periods in self._fold(block, self._cache, quotable=not recycler):
                     use(span, periods)
 
         rows = sum(len(each.documents.rows) for periods in ready.values() for each in periods.values())
@@ -169,14 +175,17 @@ class LocalCorpus:
         if block:
             yield block
 
-    def _fold(self, block: list[Span], cache: Cache | None) -> Iterator[tuple[Span, dict[Group, Period]]]:
+    def _fold(
+        self, block: list[Span], cache: Cache | None, *, quotable: bool = True
+    ) -> Iterator[tuple[Span, dict[Group, Period]]]:
         frame = self._table.between(Span(block[0].start, max(span.end for span in block)))
-        folded = Folded(frame)
+        folded = Folded(frame, quotable=quotable)
         names: list[Group] = [None]
         if "group" in frame.columns:
             names = frame["group"].unique().sort().to_list()
             codes = frame["group"].rank("dense").to_numpy() - 1
-        overlapping = any(later.start < span.end for span, later in pairwise(block))
+        shared = frame if any(later.start < span.end for span, later in pairwise(block)) else None
+        del frame
         order = np.argsort(folded.times) if len(block) > 1 else np.arange(len(folded.times))
         limits = np.array([[microseconds(moment) for moment in span] for span in block])
         cuts = np.searchsorted(folded.times[order], limits).tolist() if len(block) > 1 else [(0, len(order))]
@@ -187,7 +196,6 @@ class LocalCorpus:
                 rows = rows[np.argsort(codes[rows])]
                 parts = np.split(rows, np.flatnonzero(np.diff(codes[rows])) + 1)
                 members = {names[codes[part[0]]]: part for part in parts}
-            shared = frame if overlapping else None
             periods = {group: self._period(folded, part, span, shared) for group, part in members.items()}
             if cache:
                 periods = {group: _for_cache(period) for group, period in periods.items()}

@@ -59,7 +59,7 @@ def _runs(values: Ints, limits: Ints, rows: Ints, text: Ints, seen: Ints, hashes
 def find_originals(symbols: Symbols, rows: Ints) -> Ints:
     """For each of these documents, first to last, the place in `rows` of its original: its own, if no copy."""
     ends = np.cumsum(symbols.sizes[rows])
-    slots = buffers.empty("owners", 2 * int(ends[-1]))
+    slots = buffers.empty("owners", int(ends[-1]) * 3 // 2)
     slots.fill(0)
     found, votes = np.empty(len(rows), np.int64), np.zeros(len(rows), np.int64)
     cuts = np.unique(np.searchsorted(ends, np.arange(0, ends[-1], _RUNS_AT_ONCE))).tolist()

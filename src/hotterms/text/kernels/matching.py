@@ -71,16 +71,11 @@ def _run(documents: Documents, trie: Trie, found: Ints) -> tuple[Ints, int]:
     room = _STARTS + int((symbols.bounds[rows + 1] - symbols.bounds[rows]).max(initial=0))
     # A batch is matched one length after another, so only a term of one length finds its documents in order.
     batch = 1 if trie.has_merged or found.size else _STARTS
-    speakers, table = (rows, documents.voice, documents.voice_weights), (trie.slots, _term_bits(trie.terms))
-    scratch = (
-        np.empty(room, np.int64),
-        np.empty(room, np.int32),
-        *np.empty((4, _STARTS), np.int64),
-        np.empty(_STARTS + _AHEAD, np.int64),
-    )
-    total = _match(
-        symbols.values, symbols.bounds, *speakers, *table, trie.has_characters, batch, *scratch, totals, found
-    )
+    text, owners, hashes = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(_STARTS + _AHEAD, np.int64)
+    starts, hits, began, weights = np.empty((4, _STARTS), np.int64)
+    speakers, scratch = (rows, documents.voice, documents.voice_weights), (text, owners, starts, hits, began, weights)
+    table = trie.slots, _term_bits(trie.terms), trie.has_characters, batch
+    total = _match(symbols.values, symbols.bounds, *speakers, *table, *scratch, hashes, totals, found)
     return totals[2:, 0], total
 
 
@@ -146,9 +141,9 @@ def _match(
             text[size - 1] = _BETWEEN
         for first in range(0, size - 1, len(starts)):
             block, live, length = min(size - 1 - first, len(starts)), 0, 1
-            for at in range(first, first + block):
-                starts[np.uint64(live)] = at
-                live += (text[np.uint64(at)] >= WORD) | has_characters
+            for i in range(first, first + block):
+                starts[np.uint64(live)] = i
+                live += (text[np.uint64(i)] >= WORD) | has_characters
             for i in range(live):
                 hashes[i] = mix(EMPTY, text[np.uint64(starts[i])])
             while live or length == 1:
