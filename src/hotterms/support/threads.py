@@ -1,6 +1,7 @@
 """Spreads work that releases the GIL over the cores."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -10,6 +11,8 @@ from hotterms.errors import Error
 T = TypeVar("T")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+_AHEAD = 2
 
 _used_in: set[int] = set()
 
@@ -34,9 +37,12 @@ def in_threads(function: Callable[..., T], *items: Iterable[Any], most: int = CO
 
 
 def ahead(items: Iterator[T]) -> Iterator[T]:
-    """Make the next item on another core while this one is used. No item may be None."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(lambda: next(items, None))
-        while (item := coming.result()) is not None:
-            coming = pool.submit(lambda: next(items, None))
+    """Make the next items on another core while this one is used. No item may be None."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        coming = deque(pool.submit(next, items, None) for _ in range(_AHEAD))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(pool.submit(next, items, None))
             yield item
+    finally:
+        pool.shutdown(cancel_futures=True)

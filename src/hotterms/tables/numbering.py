@@ -31,7 +31,7 @@ class Numbering:
             if len(self._hashes) <= 2 * (most := self._last + len(terms)):
                 self._resize(1 << (2 * most + 1).bit_length())
             slots = self._place(hashes)
-            numbers = self._numbers[slots]
+            numbers = self._numbers.take(slots, mode="wrap")
             unknown = np.flatnonzero(numbers == 0)
             slots = slots[unknown]
             self._numbers[slots] = unknown  # Of a term that is there twice, one place stays.
@@ -52,7 +52,7 @@ class Numbering:
         """The slot of each, which is taken if need be."""
         table, mask = self._hashes, len(self._hashes) - 1
         slots = (hashes >> np.uint64(64 - mask.bit_length())).view(np.int64)
-        left = np.flatnonzero(table[slots] != hashes)
+        left = np.flatnonzero(table.take(slots, mode="wrap") != hashes)
         while len(left):
             tried, wanted = slots[left], hashes[left]
             empty = np.flatnonzero(table[tried] == 0)

@@ -73,9 +73,9 @@ def _run(documents: Documents, trie: Trie, found: Ints) -> tuple[Ints, int]:
     batch = 1 if trie.has_merged or found.size else _STARTS
     text, owners, hashes = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(_STARTS + _AHEAD, np.int64)
     starts, hits, began, weights = np.empty((4, _STARTS), np.int64)
-    speakers, scratch = (rows, documents.voice, documents.voice_weights), (text, owners, starts, hits, began, weights)
+    laid_out = symbols.values, symbols.bounds, rows, documents.voice, documents.voice_weights
     table = trie.slots, _term_bits(trie.terms), trie.has_characters, batch
-    total = _match(symbols.values, symbols.bounds, *speakers, *table, *scratch, hashes, totals, found)
+    total = _match(*laid_out, *table, text, owners, starts, hits, began, weights, hashes, totals, found)
     return totals[2:, 0], total
 
 
