@@ -82,3 +82,11 @@ def test_what_a_small_side_lacks_by_chance_is_no_difference():
     rows = log({"usual": [5000, 40], "rare": [60, 0]})
     assert hotterms.compare(rows, this="time=2024-03-01").rows == []
     assert next(row.term for row in hotterms.compare(rows, this="time=2024-03-01", min_confidence=0).rows) == "rare"
+
+
+def test_longer_documents_alone_set_no_side_apart():
+    short, long = Stream(seed=1).chatter(range(3), 400), Stream(seed=2)
+    long.post(0, ["，".join(long.sentence() for _ in range(4)) for _ in range(900)])
+    long.post(0, [f"{long.sentence()}，开屏广告，{long.sentence()}" for _ in range(60)])
+    rows = pl.concat([long.frame().with_columns(stars=1), short.frame().with_columns(stars=5)])
+    assert clear(hotterms.compare(rows, this="stars=1", copies=False)) == {("this", "开屏广告")}

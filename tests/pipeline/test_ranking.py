@@ -91,6 +91,15 @@ def test_threads_can_share_a_cache(rows, room):
     assert found == [hotterms.rank(rows, **call).rows for call in calls] * 3
 
 
+def test_a_late_row_changes_the_kept_lists_of_the_window_before(tmp_path):
+    store, cache, options = hotterms.Store(tmp_path), Cache(), Options(window="1d")
+    store.add(Stream().chatter().plant("停电", 40, [LAST - 1]).frame())
+    for seed, day, previous in [(1, LAST, 40), (2, LAST, 40), (3, LAST - 1, 42)]:
+        store.add(Stream(seed=seed).plant("停电", 2, [day]).frame())
+        (cooled,) = rank(LocalEngine(store.table(options), cache), options).cooled
+        assert (cooled.term, cooled.previous) == ("停电", previous)
+
+
 @pytest.mark.parametrize("unit", ["哈", "a", "7", "a ", "1,", "1万", "a.", "a@", "<", "<a", "[", "@", "&", "-", " "])
 def test_a_five_megabyte_document_of_one_thing_is_harmless(unit):
     document = f"x{unit * (5_000_000 // len(unit.encode()))}x"

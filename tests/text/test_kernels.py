@@ -13,7 +13,7 @@ from reference import Post
 
 import hotterms
 from hotterms.text.documents import Folded, merge_copies, with_voices
-from hotterms.text.kernels import hashing, matching, mining
+from hotterms.text.kernels import copies, hashing, matching, mining
 from hotterms.text.kernels.symbols import fold_terms
 from hotterms.text.terms import sampling
 from hotterms.text.terms.candidates import Spellings
@@ -55,6 +55,15 @@ def test_copies_in_any_order_of_rows(posts, seed):
     assert merged.counts.sum() == sum(post.count for post in posts) - sum(post.count for post in kept)
 
 
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(reference.posts, st.integers(1, 60))
+def test_copies_in_batches_of_any_size(monkeypatch, posts, size):
+    monkeypatch.setattr(copies, "_RUNS_AT_ONCE", size)
+    rows = reference.frame(posts)
+    stay, _ = merge_copies(Folded(rows), np.arange(len(posts)))
+    assert rows[stay].sort("time")["text"].to_list() == [post.text for post in reference.without_copies(posts)]
+
+
 def test_a_copy_has_twenty_symbols_or_more():
     text = "春江潮涨连海平，海上明星共潮生，江流宛转绕芳"
     for each, stay in [(text, 1), (text[:-1], 2)]:
@@ -85,6 +94,16 @@ def test_counting(posts, pieces, data):
     terms, trie = some_terms(data, posts)
     counts, voices = sum(matching.count(part, trie) for part in documents(posts).split(pieces)), reference.voices(posts)
     assert counts.tolist() == [voices[term] for term in terms]
+
+
+@given(reference.posts, st.data())
+def test_a_merged_term_counts_once_for_a_voice_whatever_its_lengths(posts, data):
+    terms, _ = some_terms(data, posts)
+    same = [
+        post._replace(text="cat") if set(terms) & set(reference.phrases(post.text)) else post._replace(text="")
+        for post in posts
+    ]
+    assert matching.count(documents(posts), Spellings([as_symbols(terms)]).trie()) == reference.voices(same)[("cat",)]
 
 
 @given(reference.posts, cuts, st.data())

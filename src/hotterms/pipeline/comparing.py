@@ -71,6 +71,6 @@ def _segment(group: Group, listing: Listing, options: Options) -> Segment:
     """A small side lacks most terms by chance alone, and each would seem to be the other side's own."""
     side, own = side_and_group(group)
     others, voices = listing.figures.voices.tolist()
-    limit = _BY_CHANCE if options.min_confidence else 1
-    rows = [row for row in listing.rows if row.hot or chance(row.count, row.expected, voices, others) <= limit]
+    longer, limit = listing.figures.length_ratio, _BY_CHANCE if options.min_confidence else 1
+    rows = [row for row in listing.rows if row.hot or chance(row.count, row.expected, voices, others, longer) <= limit]
     return Segment(side, own, voices, others, [replace(row, group=own, rank=at) for at, row in enumerate(rows, 1)])

@@ -96,7 +96,9 @@ class TextLister:
         def examine(group: Group) -> Examined | None:
             own, other = counted[group, group], counted[opposite(group), group]
             counts, voices = np.vstack([other.counts, own.counts]), np.append(other.voices, own.voices)
-            return self._examine(plan, mined[group], Counted(counts, voices, np.append(0, own.merged), own.copies))
+            both = Counted(counts, voices, np.append(0, own.merged), own.copies)
+            ours, theirs = (windows[side].symbols / windows[side].voices for side in (group, opposite(group)))
+            return self._examine(plan, mined[group], both, length_ratio=max(1, ours / theirs) if theirs else 1)
 
         judge = topics.TopicJudge()
         examined = {group: examine(group) if group in mined else None for group in windows}
@@ -177,10 +179,11 @@ class TextLister:
         candidates = Candidates(window.mine(floor), given)
         return Mined(window, floor, candidates, np.flatnonzero(could_be_terms(candidates)), candidates.language())
 
-    def _examine(self, plan: Plan, mined: Mined, counted: Counted) -> Examined | None:
+    def _examine(self, plan: Plan, mined: Mined, counted: Counted, length_ratio: float = 1) -> Examined | None:
         if not has_history(plan, counted.voices):
             return None
-        figures = Figures(plan, self._options, Totals.of(plan, counted.counts), counted.voices, mined.window.symbols)
+        totals, positions = Totals.of(plan, counted.counts), mined.window.symbols
+        figures = Figures(plan, self._options, totals, counted.voices, positions, length_ratio=length_ratio)
         size = min(max(_SHORTLIST, _TERMS_A_ROW * self._options.top), _LONGEST_SHORTLIST)
         shortlist = Shortlist(mined, figures, self._lexicon, size)
         found = features(mined, shortlist, figures, counted.counts) if shortlist.names else None

@@ -27,6 +27,10 @@ class Engine(Protocol):
     def table(self) -> Table | None:
         """The rows, if a few of them can be fetched at little cost."""
 
+    @property
+    def cache(self) -> Cache | None:
+        """Where work is kept from one call to the next."""
+
     def log(self, words: Words) -> Log:
         """The rows of a term log."""
 

@@ -15,7 +15,7 @@ from hotterms.tables.lengths import DAY
 from hotterms.tables.plans import Plan
 from hotterms.tables.set_aside import rows_after
 from hotterms.tables.strays import TOO_FEW, past_days
-from hotterms.tables.table import Calendar
+from hotterms.tables.table import Calendar, identity
 from hotterms.tables.windows import plan_ranking
 
 _ENOUGH_PERIODS = 3
@@ -25,9 +25,26 @@ _FEW_ROWS = 20
 def rank(engine: Engine, options: Options) -> RankingData:
     lister = lister_for(engine, options)
     plan = choose_plan(engine, lister, options)
-    before = changes.earlier(plan)
-    lists, *others = lister.lists_at_once([plan, before] if before.within_data else [plan])
-    return compared(lister, plan, lists, others[0] if others else {}, options, reading_of(engine, lister))
+    lists, lists_before = _with_earlier(engine, lister, plan, options)
+    return compared(lister, plan, lists, lists_before, options, reading_of(engine, lister))
+
+
+def _with_earlier(engine: Engine, lister: Lister, plan: Plan, options: Options) -> tuple[Lists, Lists]:
+    """A new row seldom changes the window before, so a cache keeps its lists."""
+    before, cache, key = changes.earlier(plan), engine.cache, None
+    known: Lists | None = None if before.within_data else {}
+    if known is None and cache and engine.table:
+        rows = tuple(identity(engine.table, span) for span in before.spans)
+        key = rows, before.days, before.calendar.authors, repr(options), lister.words
+        known = cache.get(key)
+    if known is not None:
+        return lister.lists_at_once([plan])[0], known
+    lists, lists_before = lister.lists_at_once([plan, before])
+    if cache and key:
+        cache.put(
+            key, lists_before, sum(10_000 + 100 * len(each.figures.count) for each in lists_before.values() if each)
+        )
+    return lists, lists_before
 
 
 def compared(

@@ -50,8 +50,13 @@ class Figures:
         positions: int,
         absent: methods.Absent = methods.NONE_ABSENT,
         like: methods.Scores | None = None,
+        length_ratio: float = 1,
     ) -> None:
-        """`voices` has those of each span. `positions` counts where in the window a term could start."""
+        """`voices` has those of each span. `positions` counts where in the window a term could start.
+
+        Where the window's documents are `length_ratio` times as long, so many times the count is no surprise.
+        """
+        self.length_ratio = length_ratio
         self.plan, self.voices, self._options, self._positions = plan, voices, options, max(positions, 1)
         self._fewest = significance.FEWEST
         if (authors := plan.calendar.authors) is not None:
@@ -123,7 +128,7 @@ class Figures:
     def _chance(self, term: int) -> float:
         count, expected = self.count.item(term), self.expected.item(term)
         baseline = int(self._all.baselines[self._baseline(term)])
-        return significance.chance(count, expected, self.window_voices, baseline)
+        return significance.chance(count, expected, self.window_voices, baseline, self.length_ratio)
 
     def _baseline(self, term: int) -> Baseline:
         """The one that gave the expected count."""
@@ -133,7 +138,7 @@ class Figures:
     def _usual_high(self, terms: Ints, counts: Ints) -> Floats:
         spans = [indices for name, indices in self.plan.baseline_indices.items() if name != "weekday"]
         highs = [significance.usual_high(counts[indices], self.voices[indices]) for indices in spans]
-        return np.maximum.reduce([*highs, self.expected[terms] / self.window_voices])
+        return np.maximum.reduce([*highs, self.expected[terms] / self.window_voices]) * self.length_ratio
 
     def rows(self, terms: Ints, labels: list[Label], counts: Ints, group: Group) -> list[Row]:
         """`counts` has a row for each span and a column for each of `terms`."""

@@ -46,14 +46,15 @@ def is_large(count: Ints | int, share: Floats | float, usual_high: Floats | floa
     return np.logical_and(count >= fewest, share >= RISE * usual_high)
 
 
-def chance(count: int, expected: float, voices: int, history_voices: int) -> float:
+def chance(count: int, expected: float, voices: int, history_voices: int, length_ratio: float = 1) -> float:
     """The probability of `count` or more, where the expected count is itself only an estimate.
 
-    That is the tail of a negative binomial, betainc(a, e·H/n + 1, n/(n+H)).
+    That is the tail of a negative binomial, betainc(a, e·H/n + 1, n/(n+H)). Longer documents add to its last n.
     """
     if count <= 0:
         return 1.0
-    return _betainc(count, expected * history_voices / voices + 1, voices / (voices + history_voices))
+    exposure = voices * length_ratio
+    return _betainc(count, expected * history_voices / voices + 1, exposure / (exposure + history_voices))
 
 
 def _betainc(a: float, b: float, x: float) -> float:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class SparkEngine(ExitStack):
     """Frees what it has persisted when its block ends."""
 
-    table = None
+    table = cache = None
 
     def __init__(self, frame: DataFrame, options: Options) -> None:
         super().__init__()

@@ -1,5 +1,6 @@
 """When two names mean one story."""
 
+import functools
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -64,6 +65,7 @@ def _inside_word(text: str, at: int) -> bool:
     return len(pair) == 2 and pair.isalnum() and not has_han(pair)
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def skeleton(name: str) -> str:
     """What two spellings of a name share, such as Pokémon and pokemon, or #BlueMoon and blue moon."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))

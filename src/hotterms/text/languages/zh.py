@@ -140,6 +140,7 @@ def _pieces(clause: str) -> frozenset[str]:
     return frozenset(piece for piece in found if len(piece) > 2 or min(piece, default="").isascii())
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def _frequencies(term: str) -> list[float]:
     words = _jieba().cut(term.translate(_simplified()), False)
     return [math.log10(1 + _frequency(word) * 1e9 / _CORPUS) for word in words if not word.isspace()]
