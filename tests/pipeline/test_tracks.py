@@ -78,6 +78,11 @@ def test_an_unknown_term_has_zeros_and_a_note_with_the_remedy():
     assert "'Storm'" in notes(found)["unknown term"]
 
 
+def test_a_term_with_a_comma_goes_in_quotes():
+    found = hotterms.track(log({"Paris, Texas": [3, 4], "Paris": [1, 1]}), '"Paris, Texas",Paris')
+    assert found.summary.select("term", "total").rows() == [("Paris, Texas", 7), ("Paris", 2)]
+
+
 @pytest.mark.parametrize(
     ("terms", "options", "words"),
     [

@@ -65,6 +65,22 @@ def test_the_classic_call_returns_terms_that_only_the_history_has():
     assert {row.term: row.score for row in ranking.rows} == pytest.approx(listed)
 
 
+@pytest.mark.parametrize(
+    ("times", "cause", "options"),
+    [
+        (["01/03/2024", "02/03/2024"], "date_order", {"date_order": "dmy"}),
+        (["3月1日", "3月2日"], "year", {"year": 2024}),
+        (["2024-03-01", "2024-03-02", "soon"], "allow_skipped", {"allow_skipped": True}),
+    ],
+)
+def test_the_classic_call_takes_what_its_errors_advise(times, cause, options):
+    rows = pl.DataFrame({"term": "storm", "time": times * 20})
+    with pytest.raises(hotterms.Error, match=cause):
+        hotterms.bayes_average_rank(rows, "2024-03-01")
+    found = hotterms.bayes_average_rank(rows, "2024-03-01", **options)
+    assert found.select("word", "Btp", "Atp").rows() == [("storm", 20, 20)]
+
+
 @pytest.mark.parametrize("base", ["2024-02-29", "2024-03-03"])
 def test_the_classic_call_refuses_an_empty_side(base):
     with pytest.raises(hotterms.Error, match=r"no rows.*2024-03-01.*2024-03-03"):
