@@ -49,7 +49,7 @@ def test_a_refresh_folds_only_its_window_keeps_no_more_and_gives_the_list_of_a_f
     last, rng, folded, sizes = rows["time"].max().replace(minute=0, second=0), random.Random(1), [], []
     store.add(rows.filter(pl.col("time") < last))
     monkeypatch.setattr(recounting, "INDEXED_FROM", 0)
-    monkeypatch.setattr(local, "Folded", lambda frame: folded.append(frame["time"].min()) or Folded(frame))
+    monkeypatch.setattr(local, "Folded", lambda frame, **kw: folded.append(frame["time"].min()) or Folded(frame, **kw))
     for second in range(40):
         store.add([{"time": last + timedelta(seconds=second), "text": rng.choice(rows["text"]), "user": f"n{second}"}])
         folded.clear()

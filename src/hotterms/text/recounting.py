@@ -33,9 +33,9 @@ class Wanted:
     def __init__(self, trie: Trie, windows: list[Documents]) -> None:
         self.trie, self._windows = trie, windows
         slots = trie.slots[trie.slots != 0]
-        owners = slots & ((1 << (trie.terms + 1).bit_length()) - 1)
+        owners = slots & matching.term_mask(trie.terms)
         keys = np.zeros(trie.terms + 2, np.int64)
-        np.add.at(keys, owners, slots >> max(_TERM_BITS, (trie.terms + 1).bit_length()))
+        np.add.at(keys, owners, slots >> max(_TERM_BITS, matching.term_mask(trie.terms).bit_length()))
         self._phrases = np.bincount(owners, minlength=trie.terms + 2)[2:]
         self.order = np.argsort(keys[2:])
         self.keys = keys[2:][self.order]

@@ -33,12 +33,12 @@ class Trie(NamedTuple):
 def build_trie(hashes: Ints, terms: Ints, count: int, has_characters: bool) -> Trie:
     """Where a hash is given twice, the higher term wins."""
     slots = np.zeros(max(4096, 8 << len(hashes).bit_length()), np.int64)
-    _insert(hashes, terms, slots, _term_bits(count))
-    has_merged = np.bincount(slots & _term_bits(count))[2:].max(initial=0) > 1
+    _insert(hashes, terms, slots, term_mask(count))
+    has_merged = np.bincount(slots & term_mask(count))[2:].max(initial=0) > 1
     return Trie(slots, count, has_characters, bool(has_merged))
 
 
-def _term_bits(terms: int) -> int:
+def term_mask(terms: int) -> int:
     return (1 << (terms + 1).bit_length()) - 1
 
 
@@ -74,7 +74,7 @@ def _run(documents: Documents, trie: Trie, found: Ints) -> tuple[Ints, int]:
     text, owners, hashes = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(_STARTS + _AHEAD, np.int64)
     starts, hits, began, weights = np.empty((4, _STARTS), np.int64)
     laid_out = symbols.values, symbols.bounds, rows, documents.voice, documents.voice_weights
-    table = trie.slots, _term_bits(trie.terms), trie.has_characters, batch
+    table = trie.slots, term_mask(trie.terms), trie.has_characters, batch
     total = _match(*laid_out, *table, text, owners, starts, hits, began, weights, hashes, totals, found)
     return totals[2:, 0], total
 
