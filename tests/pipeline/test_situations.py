@@ -178,6 +178,22 @@ def test_no_dateline_is_a_row(stream, dateline):
     assert not [term for term in terms(ranking) if re.search(of_dateline, term)]
 
 
+def test_an_agency_that_takes_over_the_feed_is_no_story(stream):
+    stream.chatter(size=80).plant("停电", 25).plant("环宇社", 4)
+    stream.post(LAST, [f"环宇社3月29日电，{stream.sentence()}" for _ in range(60)])
+    ranking = hotterms.rank(stream.frame())
+    assert hot(ranking) == ["停电"]
+    assert "环宇社" not in [term for row in ranking.rows for term in (row.term, *row.related)]
+    assert "环宇社" in terms(hotterms.rank(stream.frame(), keep=["环宇社"]))
+
+
+def test_short_retweets_count_once(stream):
+    stream.chatter().plant("停电", 25).post(LAST, ["RT @maple: Quokka Diaries, part two of the long walk"] * 12)
+    ranking = hotterms.rank(stream.frame())
+    assert hot(ranking) == ["停电"]
+    assert ranking.copies[0].rows == 11
+
+
 def test_one_instant_in_two_offsets_is_in_one_window(stream):
     stream.chatter().plant("停电", 30, hours=(16, 17))
     east = timedelta(hours=8)

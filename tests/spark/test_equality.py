@@ -39,6 +39,7 @@ def comments():
     rows += [(datetime(2024, 3, 29, 23, 0, i % 60), f"刷屏专用{i}号", "flooder", "app") for i in range(1500)]
     footer = "本条留言经由门店意见箱转发，如需回复请在三个工作日内联系值班经理"
     rows += [(datetime(2024, 3, 29, 8, i), f"蓝莓星球{stock[i]}。{footer}", f"v{i}", "app") for i in range(25)]
+    rows += [(datetime(2024, 3, 29, 7, i), f"RT @u1: {stock[i % 2]}", f"r{i}", "web") for i in range(12)]
     rows += [(datetime(2024, 3, 29, 9), "新渠道", "u1", "mail"), (datetime(2024, 3, 23, 9), "旧渠道", "u1", "fax")]
     frame = pl.DataFrame(rows, schema=["time", "text", "user", "channel"], orient="row")
     return frame.with_columns(

@@ -70,8 +70,8 @@ def only_holding(marked: DataFrame, folder: Folder, trie: Trie) -> DataFrame:
     return mapped(marked, marked.columns, work)
 
 
-def _long(folded: Folded) -> Ints:
-    return np.flatnonzero(folded.is_long(np.arange(len(folded.times))))
+def _suspects(folded: Folded) -> Ints:
+    return np.flatnonzero(folded.may_be_copy(np.arange(len(folded.times))))
 
 
 def _with_precedence(pieces: Frames) -> Frames:
@@ -82,24 +82,25 @@ def _with_precedence(pieces: Frames) -> Frames:
 def _runs(folder: Folder, pieces: Frames) -> Frames:
     for piece in pieces:
         folded = folder.fold(piece)
-        long = _long(folded)
-        hashes, bounds = copies.runs(folded.symbols, long)
-        yield piece.select("cell", "number")[np.repeat(long, np.diff(bounds))].with_columns(run=hashes)
+        suspects = _suspects(folded)
+        hashes, bounds = copies.runs(folded.symbols, suspects)
+        yield piece.select("cell", "number")[np.repeat(suspects, np.diff(bounds))].with_columns(run=hashes)
 
 
 def _mark(folder: Folder, pieces: Frames) -> Frames:
     """`owners` lists those of a document's runs that are not its own."""
     for piece in pieces:
         folded, numbers = folder.fold(piece), piece["number"].to_numpy()
-        long, original, merged = _long(folded), numbers.copy(), np.zeros(len(piece), np.int64)
-        _, bounds = copies.runs(folded.symbols, long)
-        sizes, foreign = np.diff(bounds), piece["owners"].gather(long)
-        owners = np.repeat(numbers[long], sizes)
+        suspects, original, merged = _suspects(folded), numbers.copy(), np.zeros(len(piece), np.int64)
+        _, bounds = copies.runs(folded.symbols, suspects)
+        sizes, foreign = np.diff(bounds), piece["owners"].gather(suspects)
+        owners = np.repeat(numbers[suspects], sizes)
         nth = np.arange(len(owners)) - np.repeat(bounds[:-1], sizes)
         owners[nth < np.repeat(foreign.list.len().fill_null(0).to_numpy(), sizes)] = foreign.explode().drop_nulls()
-        everyone, dense = np.unique(np.append(numbers[long], owners), return_inverse=True)
-        original[long] = everyone[copies.originals(dense[len(long) :], bounds, dense[: len(long)], len(everyone))]
-        merged[long] = merged_counts(folded, long, original[long] == numbers[long])
+        everyone, dense = np.unique(np.append(numbers[suspects], owners), return_inverse=True)
+        documents, dense_owners = np.split(dense, [len(suspects)])
+        original[suspects] = everyone[copies.originals(dense_owners, bounds, documents, len(everyone))]
+        merged[suspects] = merged_counts(folded, suspects, original[suspects] == numbers[suspects])
         yield piece.with_columns(original=original, merged=merged).drop("owners")
 
 

@@ -10,11 +10,12 @@ import polars as pl
 from hotterms.model.findings import LARGEST_GROUPS, Copies, Span
 from hotterms.support.arrays import Flags, Ints
 from hotterms.text.cleaning import blank_notices, cleaned
-from hotterms.text.kernels.copies import SHORTEST_COPY, find_originals
+from hotterms.text.kernels.copies import RUN, SHORTEST_COPY, find_originals
 from hotterms.text.kernels.hashing import Strings, add_up
 from hotterms.text.kernels.symbols import Symbols, fold
 
 _QUOTED = 200
+_RETWEET = "RT @"
 
 
 class Folded:
@@ -26,6 +27,7 @@ class Folded:
         self.text = Strings.of(cleaned(frame["text"]))
         self.symbols: Symbols = fold(self.text)
         blank_notices(self.symbols)
+        self._retweets: Flags = frame["text"].str.starts_with(_RETWEET).to_numpy()
         self.times: Ints = frame["time"].to_physical().to_numpy()
         nobody, once = (np.broadcast_to(np.int64(value), len(frame)) for value in (0, 1))
         self.authors = Strings.of(frame["author"]).fingerprints() if "author" in frame else nobody
@@ -35,8 +37,9 @@ class Folded:
     def fingerprints(self) -> Ints:
         return self.text.fingerprints()
 
-    def is_long(self, rows: Ints) -> np.ndarray:
-        return self.symbols.sizes[rows] >= SHORTEST_COPY
+    def may_be_copy(self, rows: Ints) -> Flags:
+        """Many people do type the same few words, but nobody types a retweet."""
+        return self.symbols.sizes[rows] >= np.where(self._retweets[rows], RUN, SHORTEST_COPY)
 
     def precedence(self, rows: Ints) -> tuple[Ints, Ints]:
         """What decides which document is first, blind to the order of rows: its time, then a hash."""
@@ -103,30 +106,28 @@ def with_voices(folded: Folded, rows: Ints, *, copies: bool) -> Documents:
         order = np.argsort(authors)
         rows, authors = rows[order], authors[order]
         voice[1:] = np.cumsum((authors[1:] != authors[:-1]) | (authors[1:] == 0))
-    weights = np.where(folded.is_long(rows), 1, folded.counts[rows]) if copies else folded.counts[rows]
+    weights = np.where(folded.may_be_copy(rows), 1, folded.counts[rows]) if copies else folded.counts[rows]
     return Documents(folded, rows, voice, np.where(authors == 0, weights, 1), weights)
 
 
 def merge_copies(folded: Folded, rows: Ints) -> tuple[Ints, Merged]:
     """The rows of one period that stay, and those that are merged."""
-    is_long = folded.is_long(rows)
-    long = rows[is_long]
-    if len(long) > 1:
-        times, hashes = folded.precedence(long)
+    may_be_copy = folded.may_be_copy(rows)
+    suspects = originals = rows[may_be_copy]
+    if len(suspects) > 1:
+        times, hashes = folded.precedence(suspects)
         order = np.argsort(hashes)
-        long = long[order[np.argsort(times[order], kind="stable")]]
-        originals = long[find_originals(folded.symbols, long)]
-    else:
-        originals = long
-    stays = originals == long
-    counts = merged_counts(folded, long, stays)
+        suspects = suspects[order[np.argsort(times[order], kind="stable")]]
+        originals = suspects[find_originals(folded.symbols, suspects)]
+    stays = originals == suspects
+    counts = merged_counts(folded, suspects, stays)
     gone = np.flatnonzero(counts)
-    return np.concatenate([rows[~is_long], long[stays]]), Merged(long[gone], originals[gone], counts[gone])
+    return np.concatenate([rows[~may_be_copy], suspects[stays]]), Merged(suspects[gone], originals[gone], counts[gone])
 
 
-def merged_counts(folded: Folded, long: Ints, stays: Flags) -> Ints:
-    """How many rows each long document loses: all if it is a copy, else all but one."""
-    return folded.counts[long] - stays
+def merged_counts(folded: Folded, suspects: Ints, stays: Flags) -> Ints:
+    """How many rows each document that may be a copy loses: all if it is one, else all but one."""
+    return folded.counts[suspects] - stays
 
 
 def largest_first(sizes: Ints, fingerprints: Ints) -> Ints:

@@ -1,4 +1,4 @@
-"""Which long documents are copies of others.
+"""Which documents are copies of others.
 
 Each run of six symbols belongs to the first document that has it. A document is a copy if half of its
 distinct runs belong to others. Finding the owners is a group-by-minimum, so it can be spread over machines.
@@ -14,13 +14,12 @@ from hotterms.text.kernels.hashing import mix
 from hotterms.text.kernels.jit import helper, kernel, prefetch
 from hotterms.text.kernels.symbols import Symbols, length
 
-SHORTEST_COPY = 20
-"""Shorter texts are never copies: many people do type the same few words."""
+SHORTEST_COPY, RUN = 20, 6
+"""In symbols."""
 
-_RUN = 6
 _RUNS_AT_ONCE, _LOOKAHEAD = 1 << 15, 32
 _BASE = 0x2545F4914F6CDD1D
-_OLDEST = (_BASE**_RUN + 2**63) % 2**64 - 2**63
+_OLDEST = (_BASE**RUN + 2**63) % 2**64 - 2**63
 
 
 def runs(symbols: Symbols, rows: Ints) -> tuple[Ints, Ints]:
@@ -44,9 +43,9 @@ def _runs(values: Ints, limits: Ints, rows: Ints, text: Ints, seen: Ints, hashes
             size += length(values[np.uint64(at)])
         for at in range(size):
             state = state * _BASE + text[at]
-            if at >= _RUN:
-                state -= text[np.uint64(at - _RUN)] * _OLDEST
-            if at >= _RUN - 1:
+            if at >= RUN:
+                state -= text[np.uint64(at - RUN)] * _OLDEST
+            if at >= RUN - 1:
                 slot = mix(0, state) & mask
                 while seen[np.uint64(slot)] >= first and hashes[seen[np.uint64(slot)]] != state:
                     slot = (slot + 1) & mask

@@ -51,6 +51,8 @@ class Usage:
     """stands between the marks of a title or a topic;"""
     tags: Ints
     """opens the document, as a tag before a colon or in brackets does;"""
+    muted: Ints
+    """is inside a date, a dateline or an amount;"""
     labels: Ints
     """comes before a number;"""
     introduces: Ints
@@ -124,6 +126,7 @@ def usage(documents: Documents, trie: Trie, voices: Ints, kept: Flags, by_icu: F
         alone=total(opens & closes),
         quoted=total(opened & closed),
         tags=total((found.starts == symbols.bounds[rows]) & _has_mark(text.data, ends, limits, _TAG_ENDS)),
+        muted=total((symbols.values[found.starts] < 0) & (symbols.values[found.ends - 1] < 0)),
         labels=total((following < 0) | (following & NUMBER > 0)),
         introduces=total(_has_mark(text.data, ends, limits, _TITLE_START)),
         as_noun=total(is_listed(preceding, "before_nouns")),

@@ -66,7 +66,9 @@ class Wholeness:
         # What only ever leads up to a title is no name, whatever the dictionary takes its last word for.
         is_long = np.array([len(name) > _LONGEST_PERSON for name in self.names], bool) & ~self.has(traits.ONE_WORD)
         leads_up = is_long & (usage.introduces >= _MOSTLY * usage.documents)
-        self._traits[takes_object | leads_up] = traits.NO_TERM
+        # A phrase is counted in datelines too, though it was found elsewhere.
+        in_datelines = usage.muted >= _MOSTLY * usage.documents
+        self._traits[takes_object | leads_up | in_datelines] = traits.NO_TERM
         self._traits[self.given] = 0
 
         self.quoted: Flags = (2 * usage.quoted >= usage.documents) & ~self.has(traits.NO_TERM)
