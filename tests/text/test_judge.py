@@ -118,6 +118,21 @@ def test_every_term_is_in_one_story_and_no_hot_one_is_dropped(seed):
     assert set(np.flatnonzero(is_hot)) <= {term for story in stories if story.is_listed(1) for term in story.members}
 
 
+def test_many_hot_terms_leave_the_best_related_ones_their_places():
+    size = 16
+    names, is_hot, yes = [f"w{i}x" for i in range(size)], np.arange(size) >= 6, np.ones(size, bool)
+    counts, probabilities, links = (
+        np.full(size, 9),
+        np.where(is_hot, 0.3, np.linspace(0.9, 0.6, size)),
+        np.outer(yes, yes),
+    )
+    judged = grouping.Judged(
+        names, counts, 0 * counts, probabilities, links * 0.9, is_hot, yes, yes, ~yes, is_hot, ~yes
+    )
+    (story,) = grouping.group(judged)
+    assert grouping.related(judged, story) == names[1:4] + names[6:11]
+
+
 @pytest.mark.parametrize("mention", [apart, inside])
 def test_stories_that_share_only_everyday_words_stay_apart(mention):
     names = ["停水", "云朵芋泥挞", "蓝莓星球"]

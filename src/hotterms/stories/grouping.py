@@ -1,6 +1,7 @@
 """Terms become stories, by what the judge says of each term and of each two."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,8 +21,9 @@ _BREADTH, _HOT_BONUS, _VAGUE = 0.15, 1.15, 0.15
 _CLOSE, _TELLS = 0.6, 0.1
 """A related term is this likely to tell the story, or else this likely to be a name."""
 _ANY_TIE = 0.3
-"""Related terms go by their likely voices, and by their tie to the name with this added."""
-MOST_RELATED = 8
+"""Related terms go by their merit, and by their tie to the name with this added."""
+MOST_RELATED, _LEADING = 8, 3
+"""Hot terms take the places of others, but not of the leading ones."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,12 @@ class Judged:
     """Hot and well formed."""
     given: Flags
     """From the user's word lists, and so preferred as names."""
+
+    @cached_property
+    def merit(self) -> Floats:
+        """How good each is as a name."""
+        appeal: Floats = self.counts**_BREADTH * np.where(self.hot, _HOT_BONUS, 1) * np.exp(-_VAGUE * self.commonness)
+        return self.probabilities * appeal
 
     def speaks_for_story(self, term: int) -> bool:
         return bool(self.probabilities[term] >= _SPEAKS_FOR or self.hot[term])
@@ -78,9 +86,7 @@ def group(terms: Judged) -> list[Story]:
         else:
             founders[len(stories)] = closest[len(stories)] = together[term]
             stories.append([term])
-    appeal = terms.counts**_BREADTH * np.where(terms.hot, _HOT_BONUS, 1) * np.exp(-_VAGUE * terms.commonness)
-    merit = (terms.probabilities * appeal).tolist()
-    given, undroppable = terms.given.tolist(), terms.undroppable.tolist()
+    merit, given, undroppable = terms.merit.tolist(), terms.given.tolist(), terms.undroppable.tolist()
     found = [
         Story(
             name=max(members, key=lambda term: (given[term], merit[term])),
@@ -98,7 +104,7 @@ def related(terms: Judged, story: Story) -> list[str]:
     name = terms.names[story.name]
     said = [skeleton(name)]
     found: dict[str, bool] = {}
-    weight = terms.probabilities * terms.counts * (_ANY_TIE + terms.together[story.name])
+    weight = terms.merit * (_ANY_TIE + terms.together[story.name])
     for term in sorted(story.members, key=lambda term: -weight[term]):
         is_full = len(found) >= MOST_RELATED and not terms.undroppable[term]
         if is_full or not terms.doubled[term]:
@@ -112,7 +118,7 @@ def related(terms: Judged, story: Story) -> list[str]:
         repeats = skeleton(other) in said or any(holds(a, other) or holds(other, a) for a in found)
         reads_well = terms.whole[member] and not (terms.clause[member] and (padded or not likely))
         if reads_well and (likely or close) and not (cuts_name or repeats):
-            found[other] = bool(terms.undroppable[term])
+            found[other] = bool(terms.undroppable[term]) or len(found) < _LEADING
             said.append(skeleton(other))
     kept = sorted(found, key=lambda other: not found[other])[:MOST_RELATED]
     return [other for other in found if other in kept]
