@@ -18,8 +18,8 @@ from hotterms.text.kernels.matching import Trie
 from hotterms.text.kernels.postings import Postings, heads_of
 from hotterms.text.kernels.symbols import WORD
 
-INDEXED_FROM = 2000
-"""A period with fewer documents is quicker to pass over."""
+INDEXED_FROM, _MOST_LOOKUPS = 2000, 500
+"""A period is quicker to pass over if it has fewer documents, or if more terms are new to it, as another day's are."""
 _TERM_BITS = 22
 """A trie's slot has a phrase's hash above these bits, and its term among them."""
 _SPARE = 4
@@ -78,7 +78,8 @@ class Recounter:
     def _holding(self, wanted: Wanted, new: Flags) -> Documents:
         """Documents among which are all that hold the new terms."""
         documents, is_first = self._documents, len(self._keys) == 1
-        if is_first or len(documents.rows) < INDEXED_FROM or not (heads := wanted.heads[wanted.order[new]]).all():
+        index_pays = not is_first and len(documents.rows) >= INDEXED_FROM and new.sum() <= _MOST_LOOKUPS
+        if not index_pays or not (heads := wanted.heads[wanted.order[new]]).all():
             return documents
         some = self._postings.holding(heads, len(documents.rows))
         return replace(
