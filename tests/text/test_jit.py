@@ -40,7 +40,7 @@ def varied_use():
     hotterms.timeline(small, start="2024-03-29", window="6h")
     for term in ("罕见", "消防", "抽奖", "停水"):
         hotterms.explain(rows, term)
-    recounting.INDEXED_FROM = 0
+    recounting.INDEXED_FROM, recounting.MOST_LOOKUPS = 0, sys.maxsize
     kept = engines.LocalEngine(sources.open_table(rows, Options()), Cache())
     for day in ("2024-03-28", "2024-03-29"):  # The second has new phrases to look up in the kept periods.
         ranking.rank(kept, Options(at=day))

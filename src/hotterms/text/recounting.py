@@ -18,7 +18,7 @@ from hotterms.text.kernels.matching import Trie
 from hotterms.text.kernels.postings import Postings, heads_of
 from hotterms.text.kernels.symbols import WORD
 
-INDEXED_FROM, _MOST_LOOKUPS = 2000, 500
+INDEXED_FROM, MOST_LOOKUPS = 2000, 500
 """A period is quicker to pass over if it has fewer documents, or if more terms are new to it, as another day's are."""
 _TERM_BITS = 22
 """A trie's slot has a phrase's hash above these bits, and its term among them."""
@@ -78,7 +78,7 @@ class Recounter:
     def _holding(self, wanted: Wanted, new: Flags) -> Documents:
         """Documents among which are all that hold the new terms."""
         documents, is_first = self._documents, len(self._keys) == 1
-        index_pays = not is_first and len(documents.rows) >= INDEXED_FROM and new.sum() <= _MOST_LOOKUPS
+        index_pays = not is_first and len(documents.rows) >= INDEXED_FROM and new.sum() <= MOST_LOOKUPS
         if not index_pays or not (heads := wanted.heads[wanted.order[new]]).all():
             return documents
         some = self._postings.holding(heads, len(documents.rows))
