@@ -13,11 +13,9 @@ from hotterms.options import Moment, Options
 from hotterms.reading import parse_moment
 from hotterms.tables import strays
 from hotterms.tables.lengths import DAY, SECOND, WEEK, Length, just_after, midnight
-from hotterms.tables.plans import MOST_PERIODS, Plan, spans_of
+from hotterms.tables.plans import MOST_PERIODS, Plan
 from hotterms.tables.set_aside import early_notes, late_notes
 from hotterms.tables.table import Calendar, Table
-
-__all__ = ["DAY", "SECOND", "Plan", "midnight", "spans_of"]
 
 MOST_WINDOWS = 10_000
 _DEFAULT_WINDOWS = 30
